@@ -8,6 +8,7 @@ import pandas as pd
 
 from core.permit.alerts import LEVELS, ON_COURSE_CHANCE, Level, chance_text, is_on_course, outlook_text
 from core.permit.overview import PlantStatus
+from core.permit.periods import DAY
 from core.permit.standing import RECENT_DAYS, Check, Standing
 from core.permit.wording import (
     basis_text,
@@ -74,7 +75,7 @@ def line(standing: Standing, status: PlantStatus) -> Line:
         value=(latest.typed or number(latest.value)) if latest else NOTHING,
         unit=plant.unit(name) if latest and not (latest.typed and pd.isna(latest.value)) else "",
         age=_age(standing, status),
-        limits=[_limit(check, plant) for check in standing.checks],
+        limits=[_limit(check, status) for check in standing.checks],
         expected=[_expected(row, standing, status) for row in standing.forecasts.itertuples()],
         remarks=_remarks(standing, plant),
     )
@@ -86,7 +87,7 @@ def _age(standing: Standing, status: PlantStatus) -> str:
         return "Nothing recent"
     if latest.time is None:
         when = "Last sample"
-    elif status.historical:
+    elif not status.is_present:
         when = moment(latest.time)
     else:
         age = status.now - latest.time
@@ -95,8 +96,8 @@ def _age(standing: Standing, status: PlantStatus) -> str:
     return when + ", overdue" * overdue + ", flagged" * latest.flagged
 
 
-def _limit(check: Check, plant: Plant) -> Cell:
-    limit, row = check.term.limit, check.current
+def _limit(check: Check, status: PlantStatus) -> Cell:
+    limit, row, plant = check.term.limit, check.current, status.plant
     unit = limit_unit(plant, check.term.column, limit)
     rule = f"{limit_noun(limit).capitalize()}: {basis_text(limit.of)} {bounds_text(limit.min, limit.max, unit)}"
     if row is None or pd.isna(row.value):
@@ -105,7 +106,8 @@ def _limit(check: Check, plant: Plant) -> Cell:
     margin = f"{quantity(abs(gap), unit, 2)} {'to spare' if gap > 0 else 'over' if row.limit == limit.max else 'under'}"
     margin = "On the limit" if abs(gap) <= abs(row.limit) * 1e-9 else margin
     if limit.of != "sample":
-        running = "today" if check.term.span == "day" else f"{counted(row.days, 'day')} so far"
+        this_day = "today" if status.is_present else "the day so far"
+        running = this_day if check.term.span == "day" else f"{counted(row.days, 'day')} so far"
         when = running if row.running else period_text(row.of, row.start, row.end, "").removesuffix(f" {row.end:%Y}")
         margin += f" ({when}: {beside(row.value, row.limit, '')})"
     return Cell(margin, rule, row.value / limit.max if limit.max and limit.max > 0 and limit.min is None else None)
@@ -116,17 +118,17 @@ def _expected(row: Any, standing: Standing, status: PlantStatus) -> Cell:
     detail = f"likely {number(row.low)} to {number(row.high)}" if pd.notna(row.low) else ""
     if pd.notna(row.chance) and pd.isna(row.measured):
         detail += f" · {chance_text(row.chance)} chance {beyond_text(row.min, row.max)}"
-    return Cell(f"{_when(row, status)}: {quantity(row.prediction, unit)}", detail)
+    return Cell(f"{_when(row, standing, status)}: {quantity(row.prediction, unit)}", detail)
 
 
-def _when(row: Any, status: PlantStatus) -> str:
+def _when(row: Any, standing: Standing, status: PlantStatus) -> str:
     """By the clock and never by the horizon, which counts from the last reading and not from now."""
     word = "Forecast" if duration(row.horizon) else "Estimate"
     if not isinstance(row.time, datetime) or pd.isna(row.time):
         return word
     step = status.plant.step_length
-    hourly = step is not None and step.days < 1
-    if hourly and status.live and row.time.date() == status.now.date():
+    hourly = step is not None and max(step, standing.pace) < DAY
+    if hourly and status.is_present and row.time.date() == status.now.date():
         return f"{word}, {row.time:%H:%M} today"
     return f"{word}, {row.time.day} {row.time:%b}" + f" {row.time:%H:%M}" * hourly
 

@@ -1,13 +1,13 @@
 """Forecasts against limits: which limit a prediction is held to, and the chance of breaking it."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
 
 from core.models.intervals import chance_above
 from core.permit.periods import terms
-from core.plant import Limit, Plant
+from core.plant import Limit, Plant, duration
 
 WARNING_CHANCE = 0.3
 
@@ -31,6 +31,22 @@ def watched_limit(plant: Plant, name: str, day: date = date.max) -> Limit | None
     top = np.inf if tightest.max is None else tightest.max
     least = max((limit.min for limit in alike if limit.min is not None and limit.min <= top), default=None)
     return Limit(max=tightest.max, min=least, of=tightest.of, kind=tightest.kind)
+
+
+def pace_of(times: pd.Series | pd.Index) -> timedelta:
+    """The usual time from one recent result to the next; none where that is unknown."""
+    recent = pd.Series(times[-2000:]).drop_duplicates().tail(200)
+    dated = pd.api.types.is_datetime64_any_dtype(recent) and recent.count() > 1
+    return recent.diff().median().to_pytimedelta() if dated else timedelta(0)
+
+
+def at_pace(rows: pd.DataFrame, pace: timedelta) -> pd.DataFrame:
+    """One outcome's predictions, without forecasts that fall well short of its next result.
+
+    A daily lab result has no value an hour from now. The estimate of the present and the longest forecast stay.
+    """
+    ahead = rows.horizon.map(duration).astype("timedelta64[us]")
+    return rows[(ahead == timedelta(0)) | (ahead >= pace / 2) | (ahead == ahead.max())]
 
 
 def chance_outside(rows: pd.DataFrame, limit: Limit) -> pd.Series:

@@ -1,7 +1,7 @@
 """A whole plant's status at one moment, and the sentence that sums it up."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 
 from core.permit import alerts
@@ -14,6 +14,18 @@ from core.text import counted, length_text, listed, moment
 HISTORICAL_AFTER = timedelta(days=45)  # without a reading; longer than the wait for a monthly sample
 
 
+def plant_clock(plant: Plant, last: datetime | None, now: datetime) -> datetime:
+    """The plant's present. A simulation's stops one step after its last reading, because no more will come."""
+    return min(now, last + (plant.step_length or DAY)) if plant.simulated and last else now
+
+
+def judged_day(last: datetime | None, clock: datetime) -> date | None:
+    """The last day of a historical record, else today by the later of the record's clock and ours."""
+    if last is None:
+        return None
+    return last.date() if clock - last > HISTORICAL_AFTER or clock < last < clock + DAY else clock.date()
+
+
 @dataclass(frozen=True, eq=False)
 class PlantStatus:
     plant: Plant
@@ -24,16 +36,21 @@ class PlantStatus:
 
     @property
     def historical(self) -> bool:
-        return self.as_of is not None and self.now - self.as_of > HISTORICAL_AFTER
+        return self.as_of is not None and plant_clock(self.plant, self.as_of, self.now) - self.as_of > HISTORICAL_AFTER
 
     @property
     def live(self) -> bool:
         return self.as_of is not None and not self.historical
 
     @property
+    def is_present(self) -> bool:
+        """Whether words such as "today" and "2 hours ago" would be true of it."""
+        return self.live and not self.plant.simulated
+
+    @property
     def clock(self) -> datetime:
         """The moment that ages are counted to."""
-        return self.as_of if self.as_of and self.historical else self.now
+        return self.as_of if self.as_of and self.historical else plant_clock(self.plant, self.as_of, self.now)
 
     @cached_property
     def alerts(self) -> list[Alert]:
@@ -93,6 +110,8 @@ class PlantStatus:
             return "These readings have no dates, so their age is unknown."
         if self.historical:
             return f"Historical record, as of {moment(self.as_of)}. It says nothing about today."
+        if self.plant.simulated:
+            return f"The simulation ends on {moment(self.as_of)}, and is shown as it stood then."
         if self.as_of > self.now + DAY:
             return f"Some readings are dated in the future, up to {moment(self.as_of)}, and are left out here."
         age = f", {length_text(self.now - self.as_of)} ago" if self.as_of < self.now else ""

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from core.permit.compliance import judge_term
-from core.permit.forecasts import watched_limit
+from core.permit.forecasts import at_pace, pace_of, watched_limit
 from core.permit.outlook import Outlook, outlook
 from core.permit.periods import DAY, Term, terms
 from core.plant import Limit, Plant, duration
@@ -47,6 +47,7 @@ class Standing:
     checks: tuple[Check, ...]
     watched: Limit | None
     forecasts: pd.DataFrame  # as `permit.forecasts.with_chances` gives them
+    pace: timedelta  # the usual time between results
 
     def is_stale(self, clock: datetime) -> bool:
         return self.latest is None or (self.latest.due is not None and clock > self.latest.due)
@@ -71,8 +72,9 @@ def standing(
         values = readings.number.set_axis(readings.time if today else range(1, len(readings) + 1)).dropna()
     in_force = [term for term in terms(plant, name) if term.covers(today or date.max)]
     checks = tuple(_check(record, plant, term, values, today, live) for term in in_force)
-    own = forecasts[forecasts.outcome == name].sort_values("time", kind="stable")
-    return Standing(name, latest, values, checks, watched_limit(plant, name, today or date.max), own)
+    pace = pace_of(values.index)
+    own = at_pace(forecasts[forecasts.outcome == name], pace).sort_values("time", kind="stable")
+    return Standing(name, latest, values, checks, watched_limit(plant, name, today or date.max), own, pace)
 
 
 def _latest(readings: pd.DataFrame, delay: timedelta) -> Latest:

@@ -11,7 +11,7 @@ from core.log import report_unexpected
 from core.permit.alerts import Alert
 from core.permit.export import as_json
 from core.permit.forecasts import with_chances
-from core.permit.overview import HISTORICAL_AFTER, PlantStatus
+from core.permit.overview import PlantStatus, judged_day, plant_clock
 from core.permit.periods import DAY, days_needed
 from core.permit.standing import RECENT_DAYS, Standing, shown_columns, standing
 from core.permit.wording import period_text
@@ -43,12 +43,7 @@ def plant_status(data: Snapshot) -> PlantStatus:
 
 
 def _today(data: Snapshot, clock: datetime) -> date | None:
-    """The day being judged: the last day of a historical record, else today by the later of two clocks."""
-    if data.last is None:
-        return None
-    if clock - data.last > HISTORICAL_AFTER or clock < data.last < clock + DAY:
-        return data.last.date()
-    return clock.date()
+    return judged_day(data.last, plant_clock(data.plant, data.last, clock))
 
 
 def _window_start(data: Snapshot, today: date | None) -> datetime | None:
@@ -65,7 +60,7 @@ def _standings(data: Snapshot, model: str | None, today: date | None) -> tuple[S
     plant, names = data.plant, shown_columns(data.plant)
     record = measured(data, _window_start(data, today), tuple(dict.fromkeys([*names, *judged_columns(plant)])))
     forecasts, _ = _newest_predictions(data, model)
-    live = today is not None and today >= now().date()
+    live = today is not None and today >= plant_clock(plant, data.last, now()).date()
     return tuple(standing(record, plant, name, forecasts, today, live) for name in names)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pandas as pd
 
-from core.permit.forecasts import with_chances
+from core.permit.forecasts import at_pace, pace_of, with_chances
 from core.permit.health import input_drift, recent_skill, slips
 from core.permit.track import track_record
 from core.plant import duration
@@ -66,6 +66,7 @@ def _scored(data: Snapshot, outcome: str, rows: pd.DataFrame) -> TrackRecord | N
     results = tabulate(record(data, rows.time.min()), data.plant, [outcome])[outcome]
     rows = rows.assign(measured=rows.time.map(results.groupby(level=0).last()).astype(float))
     rows = rows.dropna(subset=["chance", "measured", "naive"])
+    rows = at_pace(rows, pace_of(results.dropna().index))
     delay = duration(data.plant.columns[outcome].delay or "0s")
     return TrackRecord(track_record(rows, delay), rows.time.min(), rows.time.max()) if len(rows) else None
 

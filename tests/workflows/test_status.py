@@ -9,7 +9,9 @@ import pytest
 
 from core.errors import Forbidden, OutfallError
 from core.permit.board import line
+from core.plant import duration
 from core.store.database import now
+from core.text import moment
 from core.workflows import data as data_module
 from core.workflows import permit
 from core.workflows.shift import acknowledge, acknowledgement, pin_note, remove_note
@@ -45,6 +47,28 @@ def test_stale_data_is_never_green(store, ago):
     status, exported = plant_status(data), status_json(data)
     assert status.level == line(status.standings[0], status).level == exported["columns"][0]["level"] == "stale"
     assert ("as of" in status.dateline) == (ago == "400D")
+
+
+@pytest.mark.parametrize("ago", ["5h", "400D"])
+def test_a_simulation_is_shown_as_it_stood_at_its_end_and_never_as_recent(store, ago):
+    data = make_plant(store, hourly(calm(), ago), limited({"max": 2, "of": "daily mean"}, step="1h", simulated=True))
+    status = plant_status(data)
+    shown = line(status.standings[0], status)
+    assert (status.level, shown.age) == ("ok", moment(data.last))
+    assert moment(data.last) in status.dateline and "today" not in shown.limits[0].main
+    assert status_json(data)["columns"][0]["stale"]
+
+
+@pytest.mark.parametrize(
+    ("every", "horizons"), [(1, ["0d", "1h", "6h", "24h"]), (24, ["0d", "24h"]), (96, ["0d", "24h"])]
+)
+def test_no_forecast_falls_well_short_of_the_next_result(store, monkeypatch, every, horizons):
+    data = make_plant(store, hourly(calm(600))[::every], limited(step="1h"))
+    rows = [{"time": data.last + duration(h), "horizon": h} for h in ("0d", "1h", "6h", "24h")]
+    rows = pd.DataFrame(rows).assign(outcome="x", prediction=1.0, low=0.9, high=1.1, measured=np.nan)
+    rows = rows.assign(min=np.nan, max=2.0, chance=0.0)
+    monkeypatch.setattr("core.workflows.status._newest_predictions", lambda *_: (rows, ""))
+    assert list(plant_status(data).standings[0].forecasts.horizon) == horizons
 
 
 def test_one_silent_column_is_stale_while_others_arrive(store):

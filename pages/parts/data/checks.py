@@ -151,7 +151,7 @@ def _consequence(chosen: pd.DataFrame) -> str:
 
 
 def _instruments(context: Context, instruments: pd.DataFrame) -> None:
-    st.subheader("Instruments that give most trouble", anchor=False)
+    st.subheader("Sensors and lab tests that give most trouble", anchor=False)
     table = pd.DataFrame(
         {
             "Column": instruments.column.map(context.plant.label),

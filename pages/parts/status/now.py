@@ -1,4 +1,4 @@
-"""The present: the board, sensors in trouble, the warnings with their causes, and the trend."""
+"""The present: the board, readings in doubt, the warnings with their causes, and the trend."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from pages.parts.status.warnings import explain, warnings_section
 
 _BOARD = jinja2.Template((Path(__file__).parent / "board.html").read_text("utf-8"), autoescape=True)
 _COLOURS = {"good": style.GOOD, "warning": style.WARNING, "bad": style.BAD, "unknown": style.UNKNOWN}
-_MOST_SENSORS = 5
+_MOST_DOUBTS = 5
 
 
 def now_section(context: Context) -> None:
@@ -26,11 +26,11 @@ def now_section(context: Context) -> None:
     if not status.standings:
         require_outcomes(context)
     troubled = sensors_in_trouble(context.data)
-    sensors = f"{counted(len(troubled), 'sensor')} in trouble: see below." if troubled else ""
-    st.html(_BOARD.render(status=status, lines=lines(status), sensors=sensors, **_COLOURS))
+    doubts = f"{counted(len(troubled), 'measurement')} in doubt: see below." if troubled else ""
+    st.html(_BOARD.render(status=status, lines=lines(status), doubts=doubts, **_COLOURS))
     _next_steps(context, status)
     if troubled:
-        _sensors(troubled)
+        _doubts(troubled)
     places = warnings_section(context, status)
     trend_section(context, status)
     explain(context, places)  # last, as it may have to load a model
@@ -57,8 +57,8 @@ def _next_steps(context: Context, status: PlantStatus) -> None:
                 link(to, label, **parameters)
 
 
-def _sensors(troubled: list[str]) -> None:
-    st.subheader("Sensors in trouble", anchor=False)
-    st.markdown("\n".join(f"- {show.plain(sentence)}" for sentence in troubled[:_MOST_SENSORS]))
-    more = len(troubled) - _MOST_SENSORS
+def _doubts(troubled: list[str]) -> None:
+    st.subheader("Measurements in doubt", anchor=False)
+    st.markdown("\n".join(f"- {show.plain(sentence)}" for sentence in troubled[:_MOST_DOUBTS]))
+    more = len(troubled) - _MOST_DOUBTS
     link("data", f"See these and {more} more" if more > 0 else "Look at these readings", section="Checks")
