@@ -11,6 +11,7 @@ from core.permit.periods import DAY
 from core.permit.wording import basis_text, exact
 from core.plant import Plant
 
+_NOTE_ROWS, _NOTE_HEIGHT = 3, 0.09  # the height is a share of the chart's
 _MARKS = {
     "ok": ("Within the limit", style.GOOD, "circle"),
     "incomplete": ("Incomplete", style.UNKNOWN, "circle-open"),
@@ -22,7 +23,7 @@ _MARKS = {
 def compliance_chart(rows: pd.DataFrame, plant: Plant) -> go.Figure:
     """The compliance rows of one column, basis and kind: each period's figure against the limit then in force."""
     first = rows.iloc[0]
-    word, colour = ("Limit", style.BAD) if first.kind == "permit" else ("Target", style.WARNING)
+    word, colour = style.limit_look(first.kind)
     basis = basis_text(first.of)
     chart = style.figure(f"{plant.label(first.column)}: {basis} against the {word.lower()}", "", first.unit or "Value")
     dated = rows.start.notna().all()
@@ -77,12 +78,15 @@ def recent_trend(
 
 
 def add_notes(chart: go.Figure, notes: Sequence[tuple[datetime, str]]) -> None:
+    """A line at each note's time, with its words in a band above the readings."""
+    chart.update_yaxes(domain=[0, 1 - _NOTE_HEIGHT * min(len(notes), _NOTE_ROWS)])
     for place, (time, text) in enumerate(notes):
         line = {"color": style.CAUSAL, "dash": "dot", "width": 1}
         chart.add_shape(type="line", x0=time, x1=time, yref="paper", y0=0, y1=1, line=line)
         chart.add_annotation(
             x=time,
-            y=1 - 0.08 * (place % 3),
+            y=1 - _NOTE_HEIGHT * (place % _NOTE_ROWS),
+            yanchor="top",
             yref="paper",
             xanchor="right",
             text=style.plain(text if len(text) <= 28 else f"{text[:27]}…"),

@@ -2,12 +2,13 @@
 
 import html
 import textwrap
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.permit.wording import exact
+from core.permit.wording import limit_text
 from core.plant import Plant
 
 MEASURED = "#7c8b99"
@@ -18,6 +19,7 @@ CHOSEN = "#e0559c"
 GOOD, WARNING, BAD, UNKNOWN = "#2e9e5b", "#e0a013", "#d64541", "#8a939b"
 SERIES = (MODEL, CAUSAL, PHYSICS, CHOSEN, "#23b5a9", "#5a6fe0", MEASURED)
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+_DASHES = ("dash", "dot", "dashdot", "longdash")
 
 
 def plain(text: str, width: int = 0) -> str:
@@ -56,24 +58,24 @@ def add_band(
     chart.add_scatter(y=low, name=plain(name), fill="tonexty", fillcolor=faded(colour), **edge)
 
 
+def limit_look(kind: str) -> tuple[str, str]:
+    """The word and the colour of a permit limit or a target."""
+    return ("Limit", BAD) if kind == "permit" else ("Target", WARNING)
+
+
 def add_limits(chart: go.Figure, plant: Plant, name: str) -> None:
-    """The column's newest concentration limits, as dashed lines that the y axis always reaches."""
+    """The column's newest concentration limits as dashed lines, named in the legend, where no reading can lie."""
     by_start = sorted(plant.columns[name].limits, key=lambda limit: str(limit.start or ""))
     newest = {(limit.of, limit.kind): limit for limit in by_start if limit.of != "daily load"}
-    for place, limit in enumerate(newest.values()):
-        word, colour = ("Limit", BAD) if limit.kind == "permit" else ("Target", WARNING)
-        for bound in (bound for bound in (limit.max, limit.min) if bound is not None):
-            line = {"color": colour, "dash": "dash", "width": 1.5}
-            chart.add_shape(type="line", xref="paper", x0=0, x1=1, y0=bound, y1=bound, line=line)
-            chart.add_annotation(
-                text=plain(f"{word} {exact(bound, plant.unit(name))}, {limit.of}"),
-                font={"color": colour, "size": 13},
-                showarrow=False,
-                xref="paper",
-                x=place % 2,
-                y=bound,
-                yanchor="bottom",
-            )
+    for limit, dash in zip(newest.values(), cycle(_DASHES)):
+        word, colour = limit_look(limit.kind)
+        named = plain(f"{word}: {limit_text(plant, name, limit)}")
+        for place, bound in enumerate(bound for bound in (limit.max, limit.min) if bound is not None):
+            look = {"line": {"color": colour, "dash": dash, "width": 1.5}, "name": named, "showlegend": not place}
+            chart.add_shape(type="line", xref="paper", x0=0, x1=1, y0=bound, y1=bound, **look)
+            # Unseen, but it keeps the line off the chart's edge.
+            chart.add_annotation(text=" ", showarrow=False, xref="paper", x=0, y=bound)
+        chart.update_layout(showlegend=True)
 
 
 def thinned(series: pd.Series, most: int = 2000) -> pd.Series:

@@ -37,9 +37,10 @@ def trend(
     marked = brief.iloc[covering[covering >= 0]].assign(value=series[covering >= 0].to_numpy())
     _add_marks(chart, marked.set_axis(series.index[covering >= 0]), sound)
     _add_shades(chart, own, series)
+    chart.update_layout(showlegend=len(chart.data) > 1, margin={"t": 40})
     if name in plant.columns:
         style.add_limits(chart, plant, name)
-    return chart.update_layout(showlegend=len(chart.data) > 1, margin={"t": 40})
+    return chart
 
 
 def _located(episodes: pd.DataFrame | None, series: pd.Series, name: str) -> pd.DataFrame:
