@@ -22,6 +22,8 @@ SIMULATORS: dict[str, tuple[str, Callable[..., Simulation]]] = {
     "catchment": ("Simulated catchments", catchment.simulate),
 }
 _OUTFALL = Actor("Outfall", "engineer")
+_waiting: dict[Store, list[int]] = {}  # the examples whose turn to be trained has not come, the next first
+_waiting_lock = threading.Lock()
 
 
 def prepare_examples(store: Store) -> threading.Thread | None:
@@ -62,12 +64,24 @@ def missing_examples(store: Store) -> list[str]:
     return [name for name in SIMULATORS if name not in _present(store).values()]
 
 
+def train_next(store: Store, plant_id: int) -> None:
+    """Move an example that someone is looking at to the front of the queue. Any other plant is left alone."""
+    with _waiting_lock:
+        _waiting[store] = sorted(_waiting.get(store, []), key=lambda other: other != plant_id)
+
+
+def awaits_training(store: Store, plant_id: int) -> bool:
+    return plant_id in _waiting.get(store, []) and _wants_training(store, plant_id)
+
+
 def _present(store: Store) -> dict[int, str]:
     simulators = {entry.plant_id: entry.value.simulator for entry in EXAMPLES.all(store)}
     return {plant.id: simulators[plant.id] for plant in list_plants(store) if plant.id in simulators}
 
 
 def _train_in_background(store: Store, actor: Actor) -> threading.Thread:
+    with _waiting_lock:
+        _waiting[store] = list(_present(store))
     thread = threading.Thread(target=_train_in_turn, args=(store, actor), name="examples", daemon=True)
     thread.start()
     return thread
@@ -76,12 +90,15 @@ def _train_in_background(store: Store, actor: Actor) -> threading.Thread:
 def _train_in_turn(store: Store, actor: Actor) -> None:
     """One at a time, and only while no other job runs, so that they never slow a user's own training."""
     try:
-        for plant_id in _present(store):
+        while _waiting[store]:
             while running := [entry.id for entry in jobs_of(store) if entry.value.state == "running"]:
                 wait_for_job(store, running[0])
-            if _wants_training(store, plant_id):
+            with _waiting_lock:
+                plant_id = _waiting[store].pop(0) if _waiting[store] else None
+            if plant_id and _wants_training(store, plant_id):
                 _train(store, actor, plant_id)
     except Exception:
+        _waiting[store] = []
         log.exception("Training the example plants failed")
 
 

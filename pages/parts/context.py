@@ -134,6 +134,9 @@ def choose_outcome(context: Context, among: list[str] | None = None) -> str:
 def choose_section(page_name: str, sections: list[str]) -> str:
     """Tabs of which only the open one is computed, and to which a link can point."""
     key = f"{page_name} section"
+    before = st.session_state.get(f"{key} in address")
     chosen = in_address("section", sections, key)
+    if before not in (None, chosen):
+        show.scroll_to_top()
     st.segmented_control("Section", sections, key=key, required=True, label_visibility="collapsed")
     return chosen

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.store.collection import Entry
 from core.store.jobs import Job
+from core.workflows.examples import awaits_training
 from core.workflows.jobs import cancel_job, dismiss_job, jobs_of, rerun_job
 from pages.parts import show
 from pages.parts.context import Context
@@ -24,7 +25,17 @@ def job_panel(context: Context, title: str | None = None) -> bool:
                 _running(context, entry, time.monotonic())
             elif entry.value.state != "done":
                 _unfinished(context, entry)
-    return any(entry.value.state == "running" for entry in jobs)
+        running = any(entry.value.state == "running" for entry in jobs)
+        if not running and awaits_training(context.store, context.plant_id):
+            _queued(context)
+    return running
+
+
+@st.fragment(run_every=2)
+def _queued(context: Context) -> None:
+    if not awaits_training(context.store, context.plant_id):
+        st.rerun()
+    show.say("This example is next in line to be trained. Its forecasts and What-if will appear by themselves.")
 
 
 @st.fragment(run_every=1)

@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from core.store.database import open_store
+from core.workflows.examples import train_next
 from core.workflows.plants import list_plants
 from pages.parts import show
 from pages.parts.account import account_box, actor
@@ -73,8 +74,7 @@ def run(page: StreamlitPage) -> None:
         _plant_picker()
         account_box()
         st.sidebar.html(_ONE_STEP_BACK, unsafe_allow_javascript=True)
-        if text := st.session_state.pop("done", None):
-            st.toast(show.plain(text), icon=":material/check_circle:")
+        show.confirm_done()
         page.run()
 
 
@@ -84,6 +84,7 @@ def _plant_picker() -> None:
         if st.query_params.get("plant") != str(entry.id):
             st.query_params["plant"] = str(entry.id)
         st.session_state["plant"] = entry.id
+        train_next(store, entry.id)
     if names := {other.id: plant_name(other) for other in list_plants(store)}:
         st.session_state["plant picker"] = entry.id if entry else None
         st.sidebar.selectbox(

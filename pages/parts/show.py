@@ -1,6 +1,7 @@
 """Ways to show things. Streamlit reads Markdown nearly everywhere, so users' text always passes through `plain`."""
 
 import re
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -14,6 +15,7 @@ from core.errors import OutfallError
 from core.text import Tone
 
 _ICONS = {"info": "info", "success": "check_circle", "warning": "warning", "error": "error"}
+_TO_TOP = """<script>document.querySelector("[data-testid=stMain]").scrollTo(0, 0) // %s</script>"""
 
 
 def plain(text: str) -> str:
@@ -45,10 +47,23 @@ def messages() -> Iterator[None]:
         say(str(error), "error")
 
 
-def done(text: str) -> None:
-    """Redraw the page after a change, and confirm the change there."""
-    st.session_state["done"] = text
+def done(text: str, *, to_top: bool = False) -> None:
+    """Redraw the page after a change, and confirm the change there. `to_top` goes back up to the page's answer."""
+    st.session_state["done"] = text, to_top
     st.rerun()
+
+
+def confirm_done() -> None:
+    text, to_top = st.session_state.pop("done", ("", False))
+    if text:
+        st.toast(plain(text), icon=":material/check_circle:")
+    if to_top:
+        scroll_to_top()
+
+
+def scroll_to_top() -> None:
+    """Streamlit keeps the scroll position, even where all that was there has gone."""
+    st.sidebar.html(_TO_TOP % uuid.uuid4().hex, unsafe_allow_javascript=True)
 
 
 def chart(figure: go.Figure, key: str | None = None) -> None:

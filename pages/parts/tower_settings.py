@@ -74,7 +74,7 @@ def tower_settings(context: Context | None, observed: Observed) -> tuple[Tower, 
         with show.messages():
             save_tower(context.store, context.actor, context.plant_id, seen, tower, currency)
             st.session_state[f"{prefix} seen"] = tower, observed
-            show.done("The tower's settings and caps are saved.")
+            show.done("The tower's settings and caps are saved.", to_top=True)
     return tower, currency, others
 
 

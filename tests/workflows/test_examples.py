@@ -1,3 +1,4 @@
+import threading
 from functools import partial
 
 import pytest
@@ -39,6 +40,19 @@ def test_a_later_start_leaves_removed_and_cancelled_examples_alone(store, traine
     assert (trained, missing_examples(store)) == ([catchments.id], ["tower"])
     monkeypatch.setattr(examples, "_train_in_background", lambda store, actor: None)
     assert [plant.value.name for plant in add_examples(store, ENGINEER)] == ["Simulated tower"]
+
+
+def test_the_example_that_someone_looks_at_is_trained_next(store, trained, monkeypatch):
+    begun, chosen = threading.Event(), threading.Event()
+    monkeypatch.setattr(examples, "_train", lambda *given: (trained.append(given[2]), begun.set(), chosen.wait()))
+    thread = prepare_examples(store)
+    tower, works, catchments = (plant.id for plant in list_plants(store))
+    begun.wait()
+    examples.train_next(store, catchments)
+    assert [examples.awaits_training(store, plant_id) for plant_id in (tower, catchments)] == [False, True]
+    chosen.set()
+    thread.join()
+    assert trained == [tower, catchments, works]
 
 
 def test_they_can_be_switched_off_and_a_viewer_cannot_add_them(store):

@@ -26,7 +26,7 @@ class Editing:
 
     def saved(self, entry: PlantEntry, message: str) -> None:
         st.session_state[self.context.key("description seen")] = entry
-        show.done(message)
+        show.done(message, to_top=True)
 
 
 def editing(context: Context) -> Editing:
