@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -14,20 +13,20 @@ import pyarrow.csv
 
 from core.errors import OutfallError
 from core.intake.cells import kind
+from core.intake.decoding import not_a_table, text_of
+from core.intake.inquiry import Inquiry
 from core.intake.limits import check_cells
 from core.intake.sheet import Sheet
 
-# GB2312 is the everyday part of GBK; the rest of GBK would also claim Western files with "µS" or "°C" in them.
-_ENCODINGS = ["utf_8", "utf_16", "gb2312", "cp1252"]
 _SEPARATORS = "\t;,|"
 _GAPS = (r"[ \t]{2,}", r"[ \t]+", r"[ \t]+(?!\d\d?:\d\d|[AP]M\b)")  # in tables that are aligned by spaces
 _SAMPLE_BYTES = 150_000
 
 
-def read_text(name: str, content: bytes, encoding: str | None = None) -> Sheet:
-    text = _decoded(name, content, ["utf_8", encoding] if encoding else _ENCODINGS)
-    if re.match(r"(?i)\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\s*\"|\[\s*\{)", text) or text.count("\0", 0, 999) > 9:
-        raise OutfallError(f"{name} is not a table of readings. Save or export it as CSV or as an Excel workbook.")
+def read_text(content: bytes, inquiry: Inquiry) -> Sheet:
+    name, text = inquiry.where, text_of(content, inquiry).lstrip("\ufeff").rstrip("\0\x1a").replace("\r\r\n", "\n")
+    if re.match(r"(?i)\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\s*\"|\[\s*\{)", text):
+        raise not_a_table(name)
     separator = _separator([line for line in _sample(text) if line])
     shown = separator
     if aligned := _aligned(text, separator):
@@ -42,16 +41,6 @@ def read_text(name: str, content: bytes, encoding: str | None = None) -> Sheet:
     del text, encoded  # each is as large as the file
     cells, ragged = _cells(name, content, separator, usual)
     return Sheet("", cells, shown, ragged, usual, ends_mid_line)
-
-
-def _decoded(name: str, content: bytes, encodings: list[str]) -> str:
-    """Tables are not prose, so the library is to judge only which encoding is valid, not how the text reads."""
-    best = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
-    if best is None:
-        raise OutfallError(f"{name} is not text in a known encoding. Save it as CSV UTF-8 or as an Excel workbook.")
-    return str(best).lstrip("\ufeff").rstrip("\0\x1a").replace("\r\r\n", "\n")
 
 
 def _sample(text: str) -> list[str]:

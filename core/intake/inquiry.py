@@ -27,6 +27,16 @@ class Question(OutfallError):
 
 
 @dataclass(frozen=True)
+class Choice:
+    """How a question was settled, for the preview to show and the user to change."""
+
+    key: str
+    label: str
+    options: Mapping[str, str]
+    chosen: str
+
+
+@dataclass(frozen=True)
 class Habit:
     """What is known about a plant's files that have these headings. One without headings holds for all its files."""
 
@@ -45,6 +55,7 @@ class Log:
     skipped: Counter[str] = field(default_factory=Counter)  # cells, by reason
     examples: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     warnings: set[str] = field(default_factory=set)  # the reasons for which real results may have been skipped
+    choices: list[Choice] = field(default_factory=list)
 
     def note(self, text: str) -> None:
         self.remarks[text] = None

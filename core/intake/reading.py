@@ -12,7 +12,7 @@ from core.errors import OutfallError
 from core.intake import headings
 from core.intake.blocks import Block, assemble
 from core.intake.headings import fold
-from core.intake.inquiry import Habit, Inquiry, Log, Question, each_in_turn
+from core.intake.inquiry import Choice, Habit, Inquiry, Log, Question, each_in_turn
 from core.intake.keys import keyed
 from core.intake.layout import OUTSIDE, tables_of
 from core.intake.naming import in_plant_unit, known_name
@@ -45,6 +45,7 @@ class Reading:
     units: dict[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()  # about results that may be real and were not read
+    choices: Sequence[Choice] = ()
 
 
 def read_files(
@@ -79,9 +80,8 @@ def _asked_about(name: str) -> Iterator[None]:
 
 def _origins(upload: Upload, inquiry: Inquiry, habits: list[Habit]) -> list[Origin]:
     """Each table of readings in a file. What one settles is added to `habits` at once, for the next to use."""
-    sheets = sheets_of(
-        upload.name, upload.content, inquiry.log, inquiry.given.get("encoding") or inquiry.remembered("encoding")
-    )
+    sheets = sheets_of(upload.content, inquiry)
+    habits.append(Habit((), inquiry.settled))
     tables = [replace(table, file=upload.name) for sheet in sheets for table in tables_of(sheet, inquiry)]
     tables = _of_readings([ungridded(part, inquiry.log) for table in tables for part in side_by_side(table)], inquiry)
     are_reports = all(map(is_report, tables))
@@ -181,7 +181,7 @@ def _readings(upload: Upload, origins: list[Origin]) -> list[Reading]:
     by_plant = {block.plant: [other for other in blocks if other.plant == block.plant] for block in blocks}
     tables = {label: assemble(own, log) for label, own in by_plant.items()}
     units = {values.name: values.unit for block in blocks for values in block.columns if values.unit}
-    report = log.lines(warnings=False), log.lines(warnings=True)
+    report = log.lines(warnings=False), log.lines(warnings=True), log.choices
     found = [Reading(upload, label, *table, units, *report) for label, table in tables.items() if len(table[0])]
     if not found:
         raise _no_readings(upload.name)

@@ -7,7 +7,7 @@ import zlib
 
 from core.errors import OutfallError
 from core.intake.delimited import read_text
-from core.intake.inquiry import Log
+from core.intake.inquiry import Inquiry
 from core.intake.limits import MOST_BYTES, check_bytes
 from core.intake.sheet import Sheet
 from core.intake.workbook import check_extent, read_workbook
@@ -16,7 +16,8 @@ SUFFIXES = ("csv", "tsv", "txt", "dat", "data", "xlsx", "xlsm", "xls", "gz", "zi
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def sheets_of(name: str, content: bytes, log: Log, encoding: str | None = None) -> list[Sheet]:
+def sheets_of(content: bytes, inquiry: Inquiry) -> list[Sheet]:
+    name = inquiry.where
     check_bytes(name, len(content))
     try:
         content = _unpacked(name, content)
@@ -25,7 +26,7 @@ def sheets_of(name: str, content: bytes, log: Log, encoding: str | None = None) 
         raise OutfallError(f"{name} is damaged, incomplete or locked. Save or copy it again.") from error
     if not content or content.isspace():
         raise OutfallError(f"{name} is empty.")
-    return read_workbook(name, content, log) if is_workbook else [read_text(name, content, encoding)]
+    return read_workbook(name, content, inquiry.log) if is_workbook else [read_text(content, inquiry)]
 
 
 def _unpacked(name: str, content: bytes) -> bytes:

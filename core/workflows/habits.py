@@ -16,7 +16,7 @@ _WORDING = {
     "labels": 'What "{subject}" tells apart: {answer}.',
     "units": "The unit of {subject}: {answer}.",
     "names": "A file without a header has the columns: {answer}.",
-    "encoding": "Text files are in the encoding {answer}.",
+    "encoding": "Text files that begin like an earlier one are in its encoding, {answer}.",
     "text": 'The text "{text}" in {column} means {answer}.',
 }
 

@@ -77,9 +77,7 @@ def plan_import(store: Store, plant_name: str, uploads: Sequence[Upload], descri
     if described and (with_categories := _with_categories(described, readings, entry)) != described:
         return plan_import(store, plant_name, uploads, with_categories)
     family = next((habit.answers[FAMILY] for habit in habits if FAMILY in habit.answers), plant_name.strip())
-    general = {
-        key: answer for up in uploads for key, answer in up.answers.items() if key.startswith(("text:", "encoding"))
-    }
+    general = {key: answer for up in uploads for key, answer in up.answers.items() if key.startswith("text:")}
     if any(reading.plant for reading in readings):
         general[FAMILY] = family
     digests = {id(upload): digest_of(upload.content) for upload in uploads}

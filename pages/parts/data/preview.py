@@ -53,7 +53,9 @@ def preview(context: Context, addition: Addition, place: int, *, alone: bool) ->
             show.say(warning, "warning")
         if len(unread):
             _explain_texts(context, name, unread, place)
-        _match_names(context, addition, place)
+        with st.container(horizontal=True):
+            _match_names(context, addition, place)
+            _offer_choices(context, addition, place)
         rows, columns = st.tabs(["First rows, as read", "Columns"])
         with rows:
             short_table(summary.first_rows(reading.readings, _ROWS))
@@ -99,6 +101,19 @@ def _explain_texts(context: Context, file: str, unread: pd.DataFrame, place: int
             pending.answer(context, file, {text_key(column, text): meaning.format(value)})
     if len(unread) > _MOST_TEXTS:
         show.note(f"{counted(len(unread) - _MOST_TEXTS, 'rarer text')} will be listed as these are settled.")
+
+
+def _offer_choices(context: Context, addition: Addition, place: int) -> None:
+    for choice in addition.reading.choices:
+        labels = {answer: show.plain(text) for answer, text in choice.options.items()}
+        labels.setdefault(choice.chosen, show.plain(choice.chosen))
+        with st.popover(show.plain(choice.label)):
+            key = context.key(f"choice {pending.of(context).turn} {place} {choice.key} {choice.chosen}")
+            chosen = st.radio(
+                "Which is right?", list(labels), list(labels).index(choice.chosen), labels.__getitem__, key=key
+            )
+        if chosen != choice.chosen:
+            pending.answer(context, addition.reading.upload.name, {choice.key: chosen})
 
 
 def _match_names(context: Context, addition: Addition, place: int) -> None:
