@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from core.units import milligrams_per_litre, parts
+
 _ATOM = (
     r"[nμumkc]?g|[μumkc]?l|[μumck]?m[23]?|[μum]s|[mk]?[avw]h?|[mk]?pa|m?bar|psi[ag]?|[mμu]?(mol|eq)|[mk]?gal|lbs?|t|ft[23]?"
     r"|in|s|sec|min|h|hrs?|d|days?|ohm|ω|mpn|cfu|col|#|100 ?ml|nm3|ha|ac|acres?|1|个|吨"
@@ -12,7 +14,6 @@ _WHOLE = (
     r"|s?cf[msd]|rpm|hz|[μum]mhos?/cm|°d?h|倍|度|无量纲"
 )
 _UNIT = re.compile(rf"(?:{_WHOLE}|(?:{_ATOM})(?: ?[a-z0-9]{{1,5}}(?=/))?(?: ?[/*·.-] ?(?:{_ATOM}))*)(?: as \w+)?")
-_IN_MG_PER_L = {"ng/l": 1e-6, "μg/l": 1e-3, "ppb": 1e-3, "mg/l": 1, "ppm": 1, "g/m3": 1, "g/l": 1e3}
 
 
 def _plain(unit: str) -> str:
@@ -35,4 +36,6 @@ def factor(unit: str, wanted: str) -> float | None:
     have, want = (_plain(text).replace(" ", "").replace("u", "μ") for text in (unit, wanted))
     if not have or not want or have == want:
         return 1.0
-    return _IN_MG_PER_L[have] / _IN_MG_PER_L[want] if {have, want} <= _IN_MG_PER_L.keys() else None
+    size, other = milligrams_per_litre(unit), milligrams_per_litre(wanted)
+    is_alike = parts(unit)[2] == parts(wanted)[2]  # mg/L as P is not mg/L as PO4
+    return float(f"{size / other:.12g}") if size and other and is_alike else None

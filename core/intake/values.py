@@ -39,9 +39,8 @@ class Values:
     failed: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # places in the block of failed readings
 
     def scaled(self, factor: float, unit: str) -> "Values":
-        return replace(
-            self, unit=unit, numbers=self.numbers * factor if factor > 1 else self.numbers / round(1 / factor)
-        )
+        numbers = self.numbers * factor if factor > 1 else self.numbers / round(1 / factor, 9)
+        return replace(self, unit=unit, numbers=numbers)
 
 
 def text_key(column: str, text: str) -> str:

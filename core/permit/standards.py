@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.permit.loads import milligrams_per_litre
 from core.plant import Basis, Limit
+from core.units import milligrams_per_litre
 
 _PH = ("pH", Limit(min=6, max=9))
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from core.permit.loads import milligrams_per_litre
 from core.permit.periods import terms
 from core.plant import Plant
 from core.scenarios.catchment import Design, Estimate, Spread, outside, removal
@@ -12,6 +11,7 @@ from core.scenarios.catchment_model import CatchmentModel, runoff_coefficient
 from core.scenarios.catchment_storms import CUBIC_METRES, HECTARES, M3_PER_MM_HA, MILLIMETRES, Storms, spelled
 from core.scenarios.catchment_validation import CONCENTRATION
 from core.text import counted, listed, number, percent
+from core.units import milligrams_per_litre
 
 _LEAST_GAIN = 0.97  # of the naive rule's error factor; a smaller gain is not called skill
 

@@ -10,11 +10,11 @@ import msgspec
 import pandas as pd
 
 from core.permit.compliance import judge_table
-from core.permit.loads import milligrams_per_litre
 from core.permit.periods import terms
 from core.plant import Column, Limit, Meaning, Plant
 from core.record.readings import Record
 from core.record.table import tabulate
+from core.units import milligrams_per_litre
 
 Side = Literal["make-up", "circulating"]
 SOLUTES: dict[Meaning, str] = {

@@ -5,11 +5,11 @@ from typing import Literal
 
 import pandas as pd
 
-from core.permit.loads import milligrams_per_litre
 from core.permit.wording import exact
 from core.scenarios.tower import Indices, Saving
 from core.scenarios.tower_bounds import CYCLES, Balance, Bound, Chemistry
 from core.text import NOTHING, listed, number, quantity
+from core.units import milligrams_per_litre
 
 _STATES = {"held": "Holds", "broken": "Broken", "unchecked": "Not checked"}
 _BALANCED = 0.5  # the Langelier index, either side of zero, within which water is near balance
