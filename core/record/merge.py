@@ -1,7 +1,8 @@
 """Many imports become one record, in which a later import supersedes an earlier one."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -19,20 +20,39 @@ def merge(imports: Mapping[int, pd.DataFrame], plant: Plant, *, keep_superseded:
     own_name = {alias: name for name, column in plant.columns.items() for alias in column.aliases}
     parts = defaultdict(list)
     for import_id in sorted(imports):
-        for name, part in imports[import_id].groupby("column", observed=True, sort=False):
-            parts[own_name.get(name, name)].append(part.drop(columns="column").assign(import_id=np.int32(import_id)))
+        for name, part in _by_column(imports[import_id]):
+            parts[own_name.get(name, name)].append(part.assign(import_id=np.int32(import_id)))
     record = {}
     for name, pieces in parts.items():
-        readings = _in_order(_joined(pieces))
+        # Among several imports even a lone piece is copied, or it would keep its whole import in memory.
+        readings = _in_order(pieces[0] if len(imports) == len(pieces) == 1 else _joined(pieces))
         old = np.zeros(len(readings), bool) if plant.site or len(pieces) == 1 else _superseded(readings)
-        record[name] = readings.assign(superseded=old) if keep_superseded else readings[~old].reset_index(drop=True)
+        if keep_superseded:
+            readings = readings.assign(superseded=old)
+        elif old.any():
+            readings = readings[~old].reset_index(drop=True)
+        record[name] = readings
     return record
 
 
+def _by_column(readings: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """In order of first appearance. An import usually lies column after column, and then nothing is copied."""
+    codes = readings.column.cat.codes.to_numpy()
+    starts = np.flatnonzero(np.r_[len(codes) > 0, codes[1:] != codes[:-1]])
+    if len(np.unique(codes[starts])) < len(starts):
+        yield from _by_column(readings.take(np.argsort(pd.factorize(codes)[0], kind="stable")))
+        return
+    fields = readings.drop(columns="column")
+    for start, end in pairwise([*starts, len(codes)]):
+        yield readings.column.iat[start], fields.iloc[start:end].reset_index(drop=True)
+
+
 def _joined(pieces: list[pd.DataFrame]) -> pd.DataFrame:
-    texts = ["qualifier", "text"]
-    joined = pd.concat([piece.drop(columns=texts) for piece in pieces], ignore_index=True)
-    return joined.assign(**{name: pd.api.types.union_categoricals([p[name] for p in pieces]) for name in texts})
+    def join(field: str) -> np.ndarray | pd.Categorical:
+        parts = [piece[field] for piece in pieces]
+        return pd.api.types.union_categoricals(parts) if field in ("qualifier", "text") else np.concatenate(parts)
+
+    return pd.DataFrame({field: join(field) for field in pieces[0]}, copy=False)
 
 
 def _in_order(readings: pd.DataFrame) -> pd.DataFrame:
@@ -46,6 +66,8 @@ def _superseded(readings: pd.DataFrame) -> np.ndarray:
     old = np.zeros(len(readings), bool)
     times = readings.time.to_numpy().view("int64")
     repeat = times[1:] == times[:-1]
+    if not repeat.any():
+        return old
     shared = readings[np.r_[repeat, False] | np.r_[False, repeat]]
     shared = shared[shared.time.notna() | shared["sample"].notna()]
     dated, numbered = shared.time.notna(), shared["sample"].notna()

@@ -63,6 +63,7 @@ _ENCODING: dict[str, Any] = {
     "use_dictionary": ["sample", "column", "qualifier", "text"],
     "column_encoding": {"time": "DELTA_BINARY_PACKED", "row": "DELTA_BINARY_PACKED"},
     "write_statistics": ["time"],
+    "row_group_size": 65_536,  # so that reading the recent past can skip most of a long file
 }
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
 import pandas as pd
+import pyarrow as pa
 from cachetools import LRUCache, cached
 
 from core.plant import Plant
@@ -25,6 +26,7 @@ from core.workflows.plants import description
 
 P = ParamSpec("P")
 R = TypeVar("R")
+_MOST_READINGS_HELD = 12_000_000  # of all plants together, at about 40 bytes each; one larger record is held alone
 
 
 def fingerprint_of(*parts: object) -> str:
@@ -64,18 +66,30 @@ def snapshot(store: Store, plant_id: int) -> Snapshot:
 
 
 def per_snapshot(
-    most: int,
+    most: int, weight: Callable[[Any], int] = lambda result: 1
 ) -> Callable[[Callable[Concatenate[Snapshot, P], R]], Callable[Concatenate[Snapshot, P], R]]:
-    """Remember the `most` latest results of a function of a snapshot and hashable arguments.
+    """Remember the latest results of a function of a snapshot and hashable arguments, up to a total weight of `most`.
 
-    All users share a result, so it must not be modified. Two who ask at once wait for one computation.
+    All users share a result, so it must not be modified. Two who ask at once wait for one computation. Results for a
+    plant's earlier data are dropped, since nobody will ask for them again.
     """
 
     def key(data: Snapshot, *args: Hashable, **options: Hashable) -> Hashable:
         return data.store, data.plant_id, data.fingerprint, args, tuple(sorted(options.items()))
 
     def decorate(function: Callable[Concatenate[Snapshot, P], R]) -> Callable[Concatenate[Snapshot, P], R]:
-        return wraps(function)(cached(LRUCache(most), key, condition=threading.Condition())(function))
+        results: LRUCache[Any, R] = LRUCache(most, lambda result: min(weight(result), most))
+        turn = threading.Condition()
+
+        @wraps(function)
+        def afresh(data: Snapshot, /, *args: P.args, **options: P.kwargs) -> R:
+            with turn:
+                for store, plant_id, fingerprint, *rest in list(results):
+                    if (store, plant_id) == (data.store, data.plant_id) and fingerprint != data.fingerprint:
+                        del results[store, plant_id, fingerprint, *rest]
+            return function(data, *args, **options)
+
+        return cached(results, key, condition=turn)(afresh)
 
     return decorate
 
@@ -87,26 +101,19 @@ def raw_record(data: Snapshot, since: datetime | None = None, *, keep_superseded
         for entry in data.imports
         if since is None or (entry.value.last and entry.value.last >= since)
     }
-    return merge(imports, data.plant, keep_superseded=keep_superseded)
+    merged = merge(imports, data.plant, keep_superseded=keep_superseded)
+    del imports
+    pa.default_memory_pool().release_unused()  # reading takes twice the size of what is read
+    return merged
 
 
 def record(data: Snapshot, since: datetime | None = None) -> Record:
     """The interpreted record, before any automatic check."""
-    if since is None or data.first is None or since <= data.first:
-        return _whole_record(data)
-    return _recent_record(data, pd.Timestamp(since))
+    is_whole = since is None or data.first is None or since <= data.first
+    return _interpreted(data, None if is_whole else pd.Timestamp(since))
 
 
-@per_snapshot(2)
-def _whole_record(data: Snapshot) -> Record:
-    return _interpreted(data, None)
-
-
-@per_snapshot(6)
-def _recent_record(data: Snapshot, since: pd.Timestamp) -> Record:
-    return _interpreted(data, since)
-
-
+@per_snapshot(_MOST_READINGS_HELD, lambda found: sum(len(readings) + 2000 for readings in found.values()))
 def _interpreted(data: Snapshot, since: datetime | None) -> Record:
     headers = {entry.id: entry.value.columns for entry in data.imports}
     raw = raw_record(data, since)

@@ -2,6 +2,7 @@
 
 import threading
 from datetime import datetime
+from importlib.metadata import version
 
 import pandas as pd
 from cachetools import LRUCache, cached
@@ -15,10 +16,11 @@ from core.plant import MODELLED, Plant
 from core.record.table import step_start
 from core.store.collection import Entry
 from core.store.database import Store
+from core.store.forecasts import keep_forecasts, read_forecasts
 from core.store.runs import Run, read_plan, read_predictor
 from core.text import listed
 from core.workflows.checking import model_table
-from core.workflows.data import Snapshot, per_snapshot
+from core.workflows.data import Snapshot, fingerprint_of, per_snapshot
 from core.workflows.runs import find_run, run_name
 
 EARLIEST = datetime(1700, 1, 1)  # as a start: every row, dated or not
@@ -34,7 +36,19 @@ def predictions(data: Snapshot, start: datetime | None = None, run_id: int | Non
     Without `start`, only the newest estimate and forecasts. Where rows have no dates, `time` is the sample or row
     number and any `start` gives them all. Inside the training period a prediction is out of fold, or absent.
     """
-    return _predictions(data, _folder(data, find_run(data, run_id)), start)
+    folder = _folder(data, find_run(data, run_id))
+    return _newest(data, folder) if start is None and run_id is None else _predictions(data, folder, start)
+
+
+@per_snapshot(32)
+def _newest(data: Snapshot, folder: str) -> pd.DataFrame:
+    """They outlast the process, because loading a model and its libraries takes longer than all the rest of Status."""
+    basis = fingerprint_of(data.fingerprint, folder, version("outfall"))
+    rows = read_forecasts(data.store, data.plant_id, basis)
+    if rows is None:
+        rows = _predictions(data, folder, None)
+        keep_forecasts(data.store, data.plant_id, basis, rows)
+    return rows
 
 
 @per_snapshot(8)
