@@ -1,10 +1,15 @@
 """Tables as files for a spreadsheet program, in which users' text stays text and never becomes a formula."""
 
+import codecs
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import BinaryIO
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from core.errors import OutfallError
 
@@ -17,11 +22,37 @@ def _inert(cell: object) -> object:
 
 def to_csv(table: pd.DataFrame) -> bytes:
     """CSV, without the index. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    texts = table.select_dtypes(exclude=["number", "bool", "datetime", "timedelta"])
-    safe = table.copy()
-    for name in texts:
-        safe[name] = texts[name].map(_inert)
-    return safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+    content = io.BytesIO()
+    content.write(codecs.BOM_UTF8)
+    write_csv(table, content, _inert)
+    return content.getvalue()
+
+
+def write_csv(
+    table: pd.DataFrame, file: BinaryIO, text: Callable[[object], object] = lambda cell: cell, *, iso: bool = False
+) -> None:
+    """UTF-8, without the index. `text` has its say on each heading and text. `iso` times are 2024-03-31T14:00:00."""
+    columns = [_spelt(column, text, iso) for _, column in table.items()]
+    words = [column.dictionary for column in columns if isinstance(column, pa.DictionaryArray)]
+    needs_quotes = any(pc.any(pc.match_substring_regex(some, r'[",\r\n]')).as_py() for some in words)
+    file.write(table.head(0).rename(columns=text).to_csv(index=False, lineterminator="\n").encode())
+    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="needed" if needs_quotes else "none")
+    pyarrow.csv.write_csv(pa.table(columns, list(map(str, table))), file, options)
+
+
+def _spelt(column: pd.Series, text: Callable[[object], object], iso: bool) -> pa.Array:
+    """Arrow spells numbers. Anything else is spelt once for each distinct value, since long tables repeat them."""
+    if column.dtype.kind in "iuf":
+        return pa.array(column)
+    places, distinct = pd.factorize(column)
+    if iso and column.dtype.kind == "M":
+        words = pa.array(distinct.to_numpy("datetime64[s]")).cast(pa.string())
+        words = pc.replace_substring(words, " ", "T")
+    elif column.dtype.kind in "mM":
+        words = pa.array(distinct.astype("str"))
+    else:
+        words = pa.array([str(text(cell)) or None for cell in distinct], pa.string())
+    return pa.DictionaryArray.from_arrays(pa.array(places, pa.int32(), places < 0), words)
 
 
 def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:

@@ -21,6 +21,20 @@ def test_csv_disarms_formulas_but_not_negative_numbers():
     assert to_csv(TABLE).decode("utf-8-sig").splitlines()[:4] == [
         "'=name,value",
         "'=1+1,-1.5",
-        "{=SUM(A1)},2.0",
+        "{=SUM(A1)},2",
         "'@cmd,",
     ]
+
+
+def test_csv_reads_back_as_the_table_that_was_written():
+    table = pd.DataFrame(
+        {
+            "time": pd.to_datetime(["2024-03-31 14:00", None, "2024-03-31 14:00"]),
+            'a, "b"': ['say "no",\nthen stop', None, "氨氮"],
+            "value": [0.1 + 0.2, 1e-300, None],
+            "flagged": [True, False, True],
+        }
+    )
+    read = pd.read_csv(io.BytesIO(to_csv(table)), parse_dates=["time"])
+    pd.testing.assert_frame_equal(read, table)
+    assert to_csv(table[:0]).decode("utf-8-sig") == 'time,"a, ""b""",value,flagged\n'

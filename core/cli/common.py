@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
     from core.workflows.data import Snapshot
 
-_ISO = "%Y-%m-%dT%H:%M:%S"
-
 plant_argument = click.argument("plant")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print only CSV.")
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -100,15 +98,10 @@ def parse_time(text: str) -> pd.Timestamp:
 def print_table(table: pd.DataFrame, as_csv: bool) -> None:
     """CSV is for programs, so it is UTF-8 and spells every name exactly as stored."""
     if as_csv:
-        times = {name: _iso(table[name]) for name in table.select_dtypes("datetime")}
-        table.assign(**times).to_csv(sys.stdout.buffer, index=False, date_format=_ISO, lineterminator="\n")
+        from core.spreadsheet import write_csv
+
+        write_csv(table, sys.stdout.buffer, iso=True)
     elif table.empty:
         note("Nothing to show.")
     else:
         click.echo(table.to_string(index=False, na_rep="", float_format=lambda value: number(value, 4)))
-
-
-def _iso(times: pd.Series) -> pd.Series:
-    """Each distinct time is spelt once, which is most of the work in a long table."""
-    distinct = times.dt.floor("s").astype("category")
-    return distinct.cat.rename_categories(distinct.cat.categories.strftime(_ISO))

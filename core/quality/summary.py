@@ -7,7 +7,7 @@ from core.plant import Column, Plant
 from core.quality.episodes import RELATED
 from core.quality.series import Series
 from core.quality.wording import KINDS
-from core.record.readings import Record
+from core.record.readings import Record, stacked
 
 
 def positions(readings: pd.DataFrame) -> pd.Index:
@@ -20,17 +20,16 @@ def positions(readings: pd.DataFrame) -> pd.Index:
 
 def with_flags(record: Record, episodes: pd.DataFrame) -> pd.DataFrame:
     """Every reading as it was imported and as it counts, with its flag or the reason for its exclusion."""
-    parts = []
-    for name, readings in record.items():
-        status, reason = np.full((2, len(readings)), "", object)
-        own = episodes[(episodes.column == name) & (episodes["first"] >= 0) & ~episodes.kind.isin(RELATED)]
-        for one in own.itertuples():
-            status[one.first : one.last + 1] = "flagged" if one.status == "open" else one.status
-            reason[one.first : one.last + 1] = one.reason
-        read = readings[["time", "sample", "row", "value", "qualifier", "text"]].rename(columns={"text": "typed"})
-        read.insert(3, "column", name)
-        parts.append(read.assign(checked=readings.number, status=status, reason=reason))
-    table = pd.concat(parts, ignore_index=True)
+    table = stacked(record).rename(columns={"text": "typed", "number": "checked"})
+    starts = dict(zip(record, np.cumsum([0, *map(len, record.values())]), strict=False))
+    marked = episodes[(episodes["first"] >= 0) & ~episodes.kind.isin(RELATED)]
+    episode = np.zeros(len(table), "int32")  # counted from 1
+    for number, one in enumerate(marked.itertuples(), 1):
+        episode[starts[one.column] + one.first : starts[one.column] + one.last + 1] = number
+    table = table[["time", "sample", "row", "column", "value", "qualifier", "typed", "checked"]].assign(
+        status=pd.Categorical(["", *marked.status.replace("open", "flagged")]).take(episode),
+        reason=pd.Categorical(["", *marked.reason]).take(episode),
+    )
     return table.drop(columns=[field for field in ("time", "sample") if table[field].isna().all()])
 
 

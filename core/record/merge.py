@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 
 from core.plant import Plant
-from core.record.readings import Record
+from core.record.events import counted_once, has_events
+from core.record.readings import Record, joined
 
 
 def merge(imports: Mapping[int, pd.DataFrame], plant: Plant, *, keep_superseded: bool = False) -> Record:
     """The raw record from each import's readings, by import id.
 
     A later import supersedes an earlier one for the same column and time, or sample number. Rows of one import that
-    share a time are all kept, and so are all events. `keep_superseded` marks the old values in place of dropping them.
+    share a time are all kept. Events are matched as `events` says. `keep_superseded` marks the old values in place of
+    dropping them.
     """
     own_name = {alias: name for name, column in plant.columns.items() for alias in column.aliases}
     parts = defaultdict(list)
@@ -25,14 +27,17 @@ def merge(imports: Mapping[int, pd.DataFrame], plant: Plant, *, keep_superseded:
     record = {}
     for name, pieces in parts.items():
         # Among several imports even a lone piece is copied, or it would keep its whole import in memory.
-        readings = _in_order(pieces[0] if len(imports) == len(pieces) == 1 else _joined(pieces))
+        readings = _in_order(pieces[0] if len(imports) == len(pieces) == 1 else joined(pieces))
         old = np.zeros(len(readings), bool) if plant.site or len(pieces) == 1 else _superseded(readings)
-        if keep_superseded:
-            readings = readings.assign(superseded=old)
-        elif old.any():
-            readings = readings[~old].reset_index(drop=True)
-        record[name] = readings
-    return record
+        record[name] = readings.assign(superseded=old)
+    if len(imports) > 1 and has_events(record, plant):
+        record = counted_once(record, plant)
+    return record if keep_superseded else {name: _in_force(record.pop(name)) for name in list(record)}
+
+
+def _in_force(readings: pd.DataFrame) -> pd.DataFrame:
+    old = readings.pop("superseded")
+    return readings[~old].reset_index(drop=True) if old.any() else readings
 
 
 def _by_column(readings: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -45,14 +50,6 @@ def _by_column(readings: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     fields = readings.drop(columns="column")
     for start, end in pairwise([*starts, len(codes)]):
         yield readings.column.iat[start], fields.iloc[start:end].reset_index(drop=True)
-
-
-def _joined(pieces: list[pd.DataFrame]) -> pd.DataFrame:
-    def join(field: str) -> np.ndarray | pd.Categorical:
-        parts = [piece[field] for piece in pieces]
-        return pd.api.types.union_categoricals(parts) if field in ("qualifier", "text") else np.concatenate(parts)
-
-    return pd.DataFrame({field: join(field) for field in pieces[0]}, copy=False)
 
 
 def _in_order(readings: pd.DataFrame) -> pd.DataFrame:

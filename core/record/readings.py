@@ -9,6 +9,8 @@ qualifier  "" for a plain number or a category's text, or one of those below
 text       the cell as typed, where it was not a plain number; else ""
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -37,6 +39,22 @@ def conform(readings: pd.DataFrame) -> pd.DataFrame:
     empty = {"time": pd.NaT, "sample": np.nan, "value": np.nan, "qualifier": blank, "text": blank}
     filled = readings.assign(**{name: value for name, value in empty.items() if name not in readings})
     return filled[list(SCHEMA)].astype(SCHEMA).reset_index(drop=True)
+
+
+def joined(pieces: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """A copy of frames with the same fields, one below another. Categories stay categories."""
+
+    def join(field: str) -> np.ndarray | pd.Categorical:
+        parts = [piece[field] for piece in pieces]
+        return pd.api.types.union_categoricals(parts) if parts[0].dtype == "category" else np.concatenate(parts)
+
+    return pd.DataFrame({field: join(field) for field in pieces[0]}, copy=False)
+
+
+def stacked(record: Record) -> pd.DataFrame:
+    """A record as one long table, with the field `column` again."""
+    places = np.repeat(np.arange(len(record), dtype="int16"), [len(readings) for readings in record.values()])
+    return joined(list(record.values())).assign(column=pd.Categorical.from_codes(places, pd.Index(list(record))))
 
 
 def from_table(table: pd.DataFrame) -> pd.DataFrame:

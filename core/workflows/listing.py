@@ -1,10 +1,11 @@
 """A plant's readings and imports as tables, and the template for its files."""
 
+import numpy as np
 import pandas as pd
 
 from core import spreadsheet
 from core.plant import Plant
-from core.record.readings import NOT_DETECTED
+from core.record.readings import NOT_DETECTED, stacked
 from core.store.collection import Entry
 from core.store.database import Store
 from core.store.imports import IMPORTS, Import, read_original
@@ -35,16 +36,19 @@ def readings_table(data: Snapshot, *, everything: bool = False) -> pd.DataFrame:
     record = raw_record(data, keep_superseded=everything)
     if not record:
         return pd.DataFrame(columns=fields[:4])
-    table = pd.concat([readings.assign(column=name) for name, readings in record.items()], ignore_index=True)
-    if not everything:
-        table = table[table.value.notna() | (table.qualifier == NOT_DETECTED)]
-    table = table.sort_values(["time", "sample", "import_id", "row"], kind="stable")
+    table = stacked(record)
+    del record
+    keys = [key for key in ("time", "sample", "import_id", "row") if table[key].notna().any()]
+    order = np.lexsort([table[key].to_numpy() for key in reversed(keys)])
     if everything:
         numbers = {entry.id: number for number, entry in imports_of(data.store, data.plant_id).items()}
         table["import_id"] = table.import_id.map(numbers)
-    is_needless = {"sample": table["sample"].isna().all(), "row": table.time.notna().all()}
-    unused = [name for name, needless in is_needless.items() if needless]
-    return table[fields].drop(columns=unused).astype({"qualifier": "str"}).rename(columns={"import_id": "import"})
+        listed = np.ones(len(table), bool)
+    else:
+        listed = (table.value.notna() | (table.qualifier == NOT_DETECTED)).to_numpy()
+    is_needless = {"sample": table["sample"][listed].isna().all(), "row": table.time[listed].notna().all()}
+    table = table[[field for field in fields if not is_needless.get(field)]].take(order[listed[order]])
+    return table.astype({"qualifier": "str"}).rename(columns={"import_id": "import"})
 
 
 def imports_of(store: Store, plant_id: int) -> dict[int, Entry[Import]]:
