@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.workflows.cause_jobs import causes_are_due
+from core.workflows.cause_jobs import causes_are_due, check_model
 from core.workflows.responses import JOB_TITLE, NoResponseModel, in_use
 from pages.parts import show
 from pages.parts.context import choose_outcome, choose_section, page, require_outcomes
@@ -35,6 +35,7 @@ except NoResponseModel as missing:
     model.offer_to_fit(context, missing.reason)
     st.stop()
 
+check_model(context.data, found.entry.id)
 job_panel(context, JOB_TITLE)
 section = choose_section("whatif", list(SECTIONS))
 with st.container(horizontal=True):

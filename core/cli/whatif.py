@@ -54,9 +54,12 @@ def curves(store: Store, plant: str, column: str, as_csv: bool) -> None:
 
 
 def _note_doubts(data: Snapshot, columns: list[str]) -> None:
-    """Where causal estimates that are already stored speak against the model."""
-    from core.workflows.causes import disagreement
+    """Where the causal estimates speak against the model. They are made first if there are none."""
+    from core.workflows.causes import disagreement, findings, latest_findings
 
+    if columns and (unchecked := [name for name in data.plant.outcomes if not latest_findings(data, name)]):
+        note("Checking cause and effect first. This is needed only once.")
+        findings(data, unchecked)
     for column, outcome in itertools.product(columns, data.plant.outcomes):
         if doubt := disagreement(data, column, outcome):
             note(doubt)

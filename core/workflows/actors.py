@@ -23,6 +23,9 @@ class Actor:
             raise Forbidden(f"That needs the {role} role, and you are signed in as {self.role}. Ask an administrator.")
 
 
+OUTFALL = Actor("Outfall", "engineer")  # for work that nobody asked for by name
+
+
 def os_user() -> Actor:
     """Whoever runs the command line can read the store folder anyway, so acts as administrator."""
     return Actor(getpass.getuser(), "administrator")

@@ -25,7 +25,7 @@ from core.workflows.checking import model_table
 from core.workflows.data import Snapshot, fingerprint_of, per_snapshot
 from core.workflows.plants import description
 
-METHOD = 9  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
+METHOD = 10  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
 _NUMBERS = ["effect", "low", "high", "swing", "per_swing", "robustness"]
 _FIELDS = ["column", "outcome", *_NUMBERS[:3], "verdict", *_NUMBERS[3:], "feedback", "sentence", "remedy"]
 _TURNS: defaultdict[tuple[Store, int], threading.Lock] = defaultdict(threading.Lock)
@@ -120,6 +120,10 @@ def _require_roles(plant: Plant, outcomes: list[str]) -> None:
             raise OutfallError(f'"{name}" is not an outcome. Choose {listed(plant.outcomes, "or")}.')
 
 
+def question(data: Snapshot) -> str:
+    return _question(data.plant, left_out(data))
+
+
 def _basis(data: Snapshot, edits: Edits) -> str:
     return f"{_question(data.plant, edits)}-{data.fingerprint}"
 
@@ -156,7 +160,7 @@ def compared(data: Snapshot, found: Finding) -> Comparison:
 
 def latest_findings(data: Snapshot, outcome: str) -> list[Finding]:
     """The stored findings, even if readings have arrived since: a warning must not vanish with the next sample."""
-    return _kept(data, outcome, _question(data.plant, left_out(data))) or []
+    return _kept(data, outcome, question(data)) or []
 
 
 def disagreement(data: Snapshot, lever: str, outcome: str) -> str | None:

@@ -10,7 +10,7 @@ from core.demo.simulation import Simulation
 from core.log import log
 from core.store.database import Store, now
 from core.store.examples import EXAMPLES, Example
-from core.workflows.actors import Actor
+from core.workflows.actors import OUTFALL, Actor
 from core.workflows.cause_jobs import find_causes_after
 from core.workflows.data import snapshot
 from core.workflows.jobs import jobs_of, wait_for_job
@@ -21,7 +21,6 @@ SIMULATORS: dict[str, tuple[str, Callable[..., Simulation]]] = {
     "treatment": ("Simulated treatment plant", treatment.simulate),
     "catchment": ("Simulated catchments", catchment.simulate),
 }
-_OUTFALL = Actor("Outfall", "engineer")
 _waiting: dict[Store, list[int]] = {}  # the examples whose turn to be trained has not come, the next first
 _waiting_lock = threading.Lock()
 
@@ -31,8 +30,8 @@ def prepare_examples(store: Store) -> threading.Thread | None:
     if os.environ.get("OUTFALL_EXAMPLES") == "0":
         return None
     if not EXAMPLES.all(store):
-        import_examples(store, _OUTFALL)
-    return _train_in_background(store, _OUTFALL)
+        import_examples(store, OUTFALL)
+    return _train_in_background(store, OUTFALL)
 
 
 def add_examples(store: Store, actor: Actor) -> list[PlantEntry]:
