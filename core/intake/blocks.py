@@ -43,9 +43,12 @@ def _readings(blocks: Sequence[Block], row_numbers: list[np.ndarray]) -> pd.Data
     size = sum(len(values.rows) for values in columns)
     kinds = {"time": "datetime64[us]", "sample": "float64", "row": "int32", "column": "int16", "value": "float64"}
     fields = {name: np.empty(size, kind) for name, kind in kinds.items()}
+    if not any(block.keys["sample"].notna().any() for block in blocks):
+        fields["sample"] = np.broadcast_to(np.nan, size)  # takes no memory
     qualifiers, typed, end = np.zeros(size, "int8"), np.zeros(size, "int8" if len(texts) < 127 else "int32"), 0
     for block, rows in zip(blocks, row_numbers, strict=True):
         places = {"time": block.keys.time.to_numpy(), "sample": block.keys["sample"].to_numpy(), "row": rows}
+        places = {name: of_rows for name, of_rows in places.items() if fields[name].flags.writeable}
         for values in block.columns:
             start, end = end, end + len(values.rows)
             for name, of_rows in places.items():

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,8 @@ _SAMPLE_BYTES = 150_000
 
 
 def read_text(content: bytes, inquiry: Inquiry) -> Sheet:
-    name, text = inquiry.where, text_of(content, inquiry).lstrip("\ufeff").rstrip("\0\x1a").replace("\r\r\n", "\n")
+    name, decoded = inquiry.where, text_of(content, inquiry)
+    text = decoded.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\r\n", "\n")
     if re.match(r"(?i)\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\s*\"|\[\s*\{)", text):
         raise not_a_table(name)
     separator = _separator([line for line in _sample(text) if line])
@@ -36,9 +38,9 @@ def read_text(content: bytes, inquiry: Inquiry) -> Sheet:
     counts = Counter(len(row) for row in _split(_sample(text), separator) if row)
     usual = max(counts, key=lambda fields: fields * counts[fields], default=1)
     check_cells(name, text.count("\n"), max(counts, default=1))
-    ends_mid_line, encoded = not text.endswith(("\n", "\r")), text.encode()
-    content = content if encoded == content else encoded
-    del text, encoded  # each is as large as the file
+    ends_mid_line = not text.endswith(("\n", "\r"))
+    content = content if text is decoded and content.isascii() else text.encode()
+    del text, decoded  # each is as large as the file
     cells, ragged = _cells(name, content, separator, usual)
     return Sheet("", cells, shown, ragged, usual, ends_mid_line)
 
@@ -92,19 +94,25 @@ def _cells(name: str, content: bytes, separator: str, fields: int) -> tuple[pd.D
         others[row.number] = row.text
         return "skip"
 
-    names = [str(place) for place in range(fields)]
-    try:
-        table = pyarrow.csv.read_csv(
+    def split(handler: Callable[[pyarrow.csv.InvalidRow], str] | None) -> pa.Table:
+        names = [str(place) for place in range(fields)]
+        return pyarrow.csv.read_csv(
             pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=not handler, block_size=1 << 22),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=b'"' in content,
                 ignore_empty_lines=False,
-                invalid_row_handler=keep,
+                invalid_row_handler=handler,
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
         )
+
+    try:
+        try:
+            table = split(None)
+        except pa.ArrowInvalid:  # only on a single core does Arrow know the numbers of the other lines
+            table = split(keep)
         rows = {line: next(csv.reader(io.StringIO(text), delimiter=separator), []) for line, text in others.items()}
     except (pa.ArrowInvalid, csv.Error) as error:
         raise OutfallError(

@@ -1,6 +1,5 @@
 """What an import amounts to, for the preview and the report."""
 
-import numpy as np
 import pandas as pd
 
 from core.record.readings import NOT_DETECTED, UNREAD, Record
@@ -9,7 +8,7 @@ from core.text import counted, listed, moment
 
 def sentence(readings: pd.DataFrame) -> str:
     """'Read 1,512 readings in 12 columns, from 1 Jan 2024 to 5 May 2024.'"""
-    columns = np.count_nonzero(np.bincount(readings.column.cat.codes))
+    columns = readings.column.nunique()
     first, last = readings.time.min(), readings.time.max()
     if pd.notna(first):
         span = f"for {moment(first)}" if first == last else f"from {moment(first)} to {moment(last)}"
@@ -17,7 +16,7 @@ def sentence(readings: pd.DataFrame) -> str:
         span = f"for samples {readings['sample'].min():.0f} to {readings['sample'].max():.0f}, without dates"
     else:
         span = f"in {counted(int(readings.row.max()), 'row')} without dates"
-    return f"Read {counted(len(readings), 'reading')} in {counted(int(columns), 'column')}, {span}."
+    return f"Read {counted(len(readings), 'reading')} in {counted(columns, 'column')}, {span}."
 
 
 def unread_texts(readings: pd.DataFrame) -> pd.DataFrame:

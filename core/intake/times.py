@@ -14,6 +14,7 @@ from core.intake.calendar_days import settle_days
 from core.intake.inquiry import Inquiry
 
 _SECOND = np.timedelta64(1_000_000, "us")
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,28 @@ def categorical(texts: pd.Series | pa.Array) -> pd.Categorical:
 
 def split(cells: pd.Series) -> Stamps:
     whole = categorical(cells)
-    parts = pc.extract_regex(pa.array(whole.categories), dates.STAMP)
-    days, clocks = (categorical(pc.struct_field(parts, name).fill_null("?")) for name in ("date", "clock"))
+    days, clocks = map(categorical, _cut(pa.array(whole.categories)))
     return Stamps(days.take(whole.codes), clocks.take(whole.codes))
+
+
+def _cut(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """Dates and times of day. Where to cut does not depend on the digits, so the pattern sees each shape only once."""
+    if not len(texts):
+        return texts, texts
+    nulls, offsets, letters = texts.buffers()
+    zeroed = pa.py_buffer(letters.to_pybytes().translate(_ZEROED))
+    shapes = pa.Array.from_buffers(texts.type, len(texts), [nulls, offsets, zeroed], offset=texts.offset)
+    shapes = shapes.dictionary_encode()
+    date = pc.struct_field(pc.extract_regex(shapes.dictionary, dates.STAMP), "date")
+    lengths = pd.Series(pc.utf8_length(date).fill_null(-1).take(shapes.indices).to_numpy())
+    alike = lengths.groupby(lengths).indices
+    back = np.argsort(np.concatenate(list(alike.values())), kind="stable")
+    days, clocks = [], []
+    for length, rows in alike.items():
+        own = texts.take(rows) if length >= 0 else pa.nulls(len(rows), texts.type)
+        days.append(pc.utf8_slice_codeunits(own, 0, length))
+        clocks.append(pc.utf8_slice_codeunits(own, length))
+    return pa.concat_arrays(days).take(back).fill_null("?"), pa.concat_arrays(clocks).take(back).fill_null("?")
 
 
 def moments(stamps: Stamps, column: str, titles: list[str], inquiry: Inquiry) -> np.ndarray:

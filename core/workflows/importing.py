@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -103,8 +104,10 @@ def _typed(plant: Plant, name: str, text: str) -> dict[str, object]:
 def carry_out(store: Store, actor: Actor, plan: Plan) -> list[Outcome]:
     """Store all of a plan, or none of it."""
     actor.require("engineer")
-    targets = _targets(store, plan)
-    written = {id(addition): _written(store, addition) for addition in plan.additions if not addition.is_idle}
+    with ThreadPoolExecutor(1) as beside:  # Arrow and the disk work while the description is proposed
+        writing = {id(one): beside.submit(_written, store, one) for one in plan.additions if not one.is_idle}
+        targets = _targets(store, plan)
+    written = {key: files.result() for key, files in writing.items()}
 
     def attempt(targets: list[_Target]) -> list[Outcome]:
         with store.change(actor.name) as change:

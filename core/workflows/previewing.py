@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 import pyarrow as pa
@@ -44,7 +45,7 @@ class Addition:
     def is_idle(self) -> bool:
         return bool(self.repeat) and not self.reread
 
-    @property
+    @cached_property
     def notes(self) -> tuple[str, ...]:
         return (summary.sentence(self.reading.readings), *self.changes, *self.reading.notes)
 

@@ -1,9 +1,14 @@
+import re
 from datetime import date, datetime, time
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as some
 
 from core.errors import OutfallError
+from core.intake.dates import STAMP
+from core.intake.times import split
 from core.plant import Plant
 from tests.intake.files import cells, question, read, times, workbook
 
@@ -166,3 +171,15 @@ def test_a_period_is_placed_at_its_start_and_is_no_offset():
 
 def test_unix_times_are_universal():
     assert times(dated("1710340200"), plant=Plant(timezone="Europe/Berlin")) == ["2024-03-13 15:30"]
+
+
+@given(
+    some.lists(
+        some.sampled_from(["2024-03-31 14:05", "3/4/24 9 PM", "2024年3月1日 下午3点", "9:30", "7 8.15", "", "a\nb"])
+    )
+)
+def test_cells_of_any_mix_of_shapes_are_cut_where_the_pattern_cuts_each(cells):
+    stamps = split(pd.Series(cells, dtype="str"))
+    matches = [re.match(STAMP, cell) for cell in cells]
+    expected = [(found["date"], found["clock"] or "") if found else ("?", "?") for found in matches]
+    assert list(zip(stamps.days, stamps.clocks, strict=True)) == expected
