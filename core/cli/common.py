@@ -18,8 +18,11 @@ from core.text import number
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
     from core.workflows.data import Snapshot
+
+_LINES_AT_ONCE = 100_000
 
 plant_argument = click.argument("plant")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print only CSV.")
@@ -95,7 +98,9 @@ def parse_time(text: str) -> pd.Timestamp:
     return time
 
 
-def print_table(table: pd.DataFrame, as_csv: bool) -> None:
+def print_table(
+    table: pd.DataFrame, as_csv: bool, figures: Callable[[float], str] = lambda value: number(value, 4)
+) -> None:
     """CSV is for programs, so it is UTF-8 and spells every name exactly as stored."""
     if as_csv:
         from core.spreadsheet import write_csv
@@ -104,4 +109,23 @@ def print_table(table: pd.DataFrame, as_csv: bool) -> None:
     elif table.empty:
         note("Nothing to show.")
     else:
-        click.echo(table.to_string(index=False, na_rep="", float_format=lambda value: number(value, 4)))
+        import pyarrow.compute as pc
+
+        columns = [_aligned(str(name), column, figures) for name, column in table.items()]
+        for start in range(0, len(table) + 1, _LINES_AT_ONCE):
+            cells = [column.slice(start, _LINES_AT_ONCE).cast("string") for column in columns]
+            click.echo("\n".join(pc.binary_join_element_wise(*cells, " ").to_pylist()))
+
+
+def _aligned(name: str, column: pd.Series, figures: Callable[[float], str]) -> pa.DictionaryArray:
+    """The heading and cells, flush right. Each distinct value is spelt once: pandas takes 10 s for 100,000 rows."""
+    import numpy as np
+    import pandas as pd
+    import pyarrow as pa
+
+    places, distinct = pd.factorize(column, use_na_sentinel=False)
+    if column.dtype.kind in "fO":
+        distinct = distinct.map(lambda cell: figures(cell) if isinstance(cell, float) else cell, na_action="ignore")
+    words = pd.concat([pd.Series(distinct).astype("str").fillna(""), pd.Series([name])], ignore_index=True)
+    words = words.str.replace(r"[\t\r\n]", " ", regex=True)
+    return pa.DictionaryArray.from_arrays(np.r_[len(distinct), places], words.str.rjust(words.str.len().max()).tolist())

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from core.intake.reading import Upload
     from core.workflows.importing import Outcome
 
-_MOST_SHOWN = 20_000  # readings laid out for a person to read
 # Each answers the questions of one topic: its choices or the form of its value, and its help.
 _ANSWERS: dict[str, tuple[list[str] | str, str]] = {
     "dates": (["day-first", "month-first", "year-first"], "How to read 03/04/2024."),
@@ -149,12 +148,8 @@ def readings(store: Store, plant: str, everything: bool, as_csv: bool) -> None:
     from core.workflows.listing import readings_table
 
     table = readings_table(plant_data(store, plant), everything=everything)
-    if not as_csv and len(table) > _MOST_SHOWN:
-        note(f"These are the last {_MOST_SHOWN:,} of {len(table):,} readings. Add --csv for all of them.")
-        table = table.tail(_MOST_SHOWN)
-    if not as_csv:  # as read, not rounded
-        table = table.assign(value=table.value.map("{:.15g}".format, na_action="ignore"))
-    print_table(table.astype({"sample": "Int64"}) if "sample" in table else table, as_csv)
+    as_read = "{:.15g}".format
+    print_table(table.astype({"sample": "Int64"}) if "sample" in table else table, as_csv, as_read)
 
 
 @command("imports")
