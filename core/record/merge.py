@@ -19,6 +19,14 @@ def merge(imports: Mapping[int, pd.DataFrame], plant: Plant, *, keep_superseded:
     share a time are all kept. Events are matched as `events` says. `keep_superseded` marks the old values in place of
     dropping them.
     """
+    record = before_matching(imports, plant)
+    if len(imports) > 1 and has_events(record, plant):
+        record = counted_once(record, plant)
+    return record if keep_superseded else {name: _in_force(record.pop(name)) for name in list(record)}
+
+
+def before_matching(imports: Mapping[int, pd.DataFrame], plant: Plant) -> Record:
+    """Every reading, with `superseded` set by time and sample number only."""
     own_name = {alias: name for name, column in plant.columns.items() for alias in column.aliases}
     parts = defaultdict(list)
     for import_id in sorted(imports):
@@ -30,9 +38,7 @@ def merge(imports: Mapping[int, pd.DataFrame], plant: Plant, *, keep_superseded:
         readings = _in_order(pieces[0] if len(imports) == len(pieces) == 1 else joined(pieces))
         old = np.zeros(len(readings), bool) if plant.site or len(pieces) == 1 else _superseded(readings)
         record[name] = readings.assign(superseded=old)
-    if len(imports) > 1 and has_events(record, plant):
-        record = counted_once(record, plant)
-    return record if keep_superseded else {name: _in_force(record.pop(name)) for name in list(record)}
+    return record
 
 
 def _in_force(readings: pd.DataFrame) -> pd.DataFrame:

@@ -15,7 +15,8 @@ from core.intake.inquiry import Habit
 from core.intake.naming import own_names
 from core.intake.reading import Reading, Upload, read_files
 from core.plant import Plant
-from core.record.merge import merge
+from core.record.events import repeats
+from core.record.merge import before_matching, merge
 from core.record.readings import UNREAD
 from core.store.collection import Entry
 from core.store.database import Change, Store
@@ -151,18 +152,34 @@ def _compared(store: Store, addition: Addition) -> Addition:
         for stored in snapshot(store, entry.id).imports
         if (stored.value.first is None if pd.isna(first) else _overlaps(stored.value, first, last))
     ]
-    if not near or plant.site:
+    if not near:
         return addition
     since = None if pd.isna(first) else first
     earlier = {stored.id: read_readings(store, stored.value, since) for stored in near}
     if sum(map(len, earlier.values())) > _MOST_COMPARED:
         return replace(addition, changes=("Where it overlaps earlier imports, its readings take their place.",))
+    if plant.site or (pd.isna(first) and new["sample"].isna().all()):
+        return replace(addition, changes=_repeated_events(earlier, new, plant))
     repeated, corrected = summary.overlap(merge(earlier | {NEWEST: new}, plant, keep_superseded=True), NEWEST)
     changes = [f"{counted(repeated, 'reading')} stood in the record already, and will not count twice."] * bool(
         repeated
     )
     changes += [f"Corrected {counted(corrected, 'earlier reading')}; the old values are kept."] * bool(corrected)
     return replace(addition, changes=tuple(changes))
+
+
+def _repeated_events(earlier: dict[int, pd.DataFrame], new: pd.DataFrame, plant: Plant) -> tuple[str, ...]:
+    found = repeats(before_matching(earlier | {NEWEST: new}, plant), plant)
+    same, changed = int((found.import_id == NEWEST).sum()), int((found.to_import == NEWEST).sum())
+    noun = "event" if plant.site else "row"
+    changes = [f"{counted(same, noun)} stood in the record already, and will not count twice."] * bool(same)
+    changes += [f"Corrected or added to {counted(changed, f'earlier {noun}')}; old values are kept."] * bool(changed)
+    if changes and new[["time", "sample"]].isna().all(axis=None) and same + changed < new.row.nunique():
+        changes.append(
+            "Without dates or sample numbers, a corrected row cannot be told from a new one. "
+            "If this file corrects an earlier one, withdraw that."
+        )
+    return tuple(changes)
 
 
 def _overlaps(stored: Import, first: pd.Timestamp, last: pd.Timestamp) -> bool:
