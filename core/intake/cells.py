@@ -21,17 +21,18 @@ _MISSING = re.compile(
     rf"{_EMPTY}|none|missing|no (data|sample|result|value|flow|discharge)|not (sampled|tested|measured|analy[sz]ed)"
     r"|n/?[smt]|[+-]?inf(inity)?|bad( input| data| quality)?|shutdown|intf shut|calc failed|i/o timeout|comm fail"
     r"|scan off|pt created|configure|not connect(ed)?|unit down|out of serv(ice)?|invalid( data)?|err(or)?|offline"
-    r"|arc off-line|\[-\d+\].*|未检测?|未测|缺测|无数据|停机|停运"
+    r"|undefined|k\.a\.|s/d|arc off-line|\[-\d+\].*|未检测?|未测|缺测|无数据|停机|停运"
 )
 _NOT_DETECTED = re.compile(
     r"n\.? ?d\.?|b\.?d\.?l\.?|nil|n\.n\.|no[nt][ -]?detect(ed)?|below detection( limit)?"
-    r"|< ?(lod|loq|lor|m?dl|m?rl|pql|bg|ng)|未检出|低于检出限"
+    r"|< ?(lod|loq|lor|m?dl|m?rl|pql|bg|ng|nwg|l[qd])|未检出|低于检出限"
 )
 _RESULT = re.compile(
     r"(?:(?P<below><=?|≤|less than|nd ?<)|(?P<above>>=?|≥|greater than))? ?"
     r"(?P<digits>[+-]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*))(?P<power>e[+-]?\d+)?(?P<rest>.*)",
     re.IGNORECASE,
 )
+_TIMES_TEN = re.compile(r"(?<=\d) ?[×xX*] ?10(?:\^([+-]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")  # as labs write counts: 2.4×10³
 _PLAIN = re.compile(r"-?[0-9]{1,99}([.,][0-9]+)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _WRITTEN_WITH = {
@@ -47,6 +48,7 @@ class Result(NamedTuple):
 
 
 def _plain(text: str) -> str:
+    text = _TIMES_TEN.sub(lambda match: f"e{match[1] or match[2]}", text).replace("⁻", "-")
     return re.sub("^[−–](?=.?\\d)", "-", unicodedata.normalize("NFKC", text).strip().lstrip("'"))
 
 
@@ -96,9 +98,11 @@ def result(text: str, mark: Mark = ".") -> Result | None:
     qualifier, rest = BELOW if match["below"] else ABOVE if match["above"] else "", match["rest"]
     if not math.isfinite(value):
         return None
-    if rest in ("L", "(L)", "U", " U") and qualifier != ABOVE:  # Chinese and US labs' marks for "under this limit"
+    if (
+        rest in ("L", "(L)", "U", " U", " UJ") and qualifier != ABOVE
+    ):  # Chinese and US labs' marks for "under this limit"
         return Result(value, BELOW)
-    unit = rest.strip()
+    unit = "" if rest == " J" else rest.strip()  # J marks an estimate
     is_label = len(rest) == 1 and rest != "%"  # 1A and 2# name things
     return Result(value, qualifier, unit) if not unit or (is_unit(unit) and not is_label) else None
 
@@ -115,7 +119,7 @@ def kind(text: str) -> Kind:
         return "number"
     if is_missing(text):
         return "missing"
-    stamp = re.match(dates.STAMP, text)
+    stamp = re.match(dates.STAMP, re.sub(*dates.YEAR_LAST, text))
     if not stamp or (stamp["clock"] and not dates.clock(stamp["clock"])):
         return "text"
     if not stamp["date"]:

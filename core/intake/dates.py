@@ -9,28 +9,42 @@ Day = tuple[int, int, int]  # year (0 if it is not written), month, day
 ORDERS = ("day-first", "month-first", "year-first")
 
 # Splits a cell into its date and its time of day. Arrow runs it on whole columns, so it keeps to RE2's syntax.
+# It must treat all digits alike, because `times.split` shows it only zeros.
 STAMP = (
     r"^(?P<date>.*?)"
-    r"(?P<clock>(?:^|[\sT_,@:日-]+)(?:[上下]午\s*)?\d\d?(?:[:：时点]|h\d\d|\s?[AaPp][Mm]\b).*| \d\d?\.\d\d)?$"
+    r"(?P<clock>(?:^|[\sT_,@:日-]+)(?:[上下]午\s*)?\d\d?(?:[:：时点]|h\d\d|\s?[AaPp][Mm]\b).*"
+    r"| \d\d?\.\d\d(?:\.\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?)?$"
 )
 
+# Java and C write the year last: Wed Mar 13 08:00:00 PDT 2024. The second text puts it back with the date.
+YEAR_LAST = r"^(.*[A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$", r"\1 \3 \2"
+
+STATED_CLOCK = re.compile(r"(?i)(?<![a-z])(?:utc|gmt)(?![a-z]) ?(?:([+-])(\d\d?):?(\d\d)?)?")
+
 _MONTH_NAMES = (
-    "january januar janvier janv enero ene januari jän", "february februar février févr febrero februari",
-    "march märz mrz mär mars marzo maart mrt", "april avril avr abril abr", "may mai mayo mei",
-    "june juni juin junio", "july juli juillet juil julio", "august août agosto ago augustus",
-    "september sept septembre septiembre", "october oktober okt octobre octubre",
-    "november novembre noviembre", "december dezember dez décembre déc diciembre dic",
+    "january januar janvier janv enero ene januari jän janeiro gennaio",
+    "february februar février févr fév febrero februari fevereiro fev febbraio",
+    "march märz mrz mär mars marzo maart mrt março", "april avril avr abril abr aprile",
+    "may mai mayo mei maio maggio maj", "june juni juin junio junho giugno giu",
+    "july juli juillet juil julio julho luglio lug", "august août agosto ago augustus augusti",
+    "september sept septembre septiembre setembro settembre", "october oktober okt octobre octubre outubro ottobre ott",
+    "november novembre noviembre novembro", "december dezember dez décembre déc diciembre dic dezembro dicembre",
 )  # fmt: skip
 MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in (names[:3], *names.split())}
+_ONLY_IN_DATES = {"gen": 1, "mag": 5, "set": 9, "out": 10}  # in a title or a heading these are other words
 _DECORATION = re.compile(
     r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\.?|(星期|周).|(?<=\d)(st|nd|rd|th)\b|\b(of|de|at)\b"
     r"|^[a-z]-(?=\d+/)|^'"
+    r"|^((mon|diens|donners|frei|sams|sonn)tag|mittwoch|(lun|mar|mercre|jeu|vendre|same)di|dimanche|lunes|martes"
+    r"|miércoles|jueves|viernes|sábado|domingo|\w+dag|(mo|di|mi|do|fr|sa|so|ma|wo|vr|za|zo)\.?(?=,? \d+[-./]\d+[-./]))"
 )
 _CLOCK = re.compile(
-    r"(?P<half>[上下]午)? ?(?P<h>\d{1,2})(?:[:.h时点](?:(?P<m>\d\d?)分?(?::?(?P<s>\d\d(?:[.,:]\d+)?)秒?)?)?|(?= ?[ap]))"
+    r"(?P<half>[上下]午)? ?(?P<h>\d{1,2})"
+    r"(?:[:.h时点](?:(?P<m>\d\d?)分?(?:[:.]?(?P<s>\d\d(?:[.,:]\d+)?)秒?)?)?|(?= ?[ap]))"
     r" ?(?:(?P<noon>[ap])\.? ?m\.?)? ?(?P<zone>z|utc|gmt|[ds]|[a-z]{1,3}[tz]|uhr|hrs?)?"
     r" ?(?:(?P<sign>[+-])(?P<oh>\d\d?):?(?P<om>\d\d)?)?"
 )
+_UNTIL = r"(?: [-–] | to | bis | ?[~至] ?)"
 _EXCEL_ZERO, _UNIX_ZERO = datetime(1899, 12, 30), datetime(1970, 1, 1)
 
 
@@ -49,8 +63,12 @@ def _exists(day: Day) -> bool:
 
 
 def meanings(text: str) -> dict[str, Day]:
-    """The day that `text` names in each order of day, month and year in which it names one."""
+    """The day that `text` names in each order of day, month and year in which it names one. A period has its first."""
     plain = _DECORATION.sub("", _plain(text)).strip(" ,()")
+    if len(ends := re.split(_UNTIL, plain)) == 2 and all(len(re.findall(r"\d+|[a-z]+", end)) == 3 for end in ends):
+        return meanings(ends[0]) if meanings(ends[1]) else {}
+    if quarter := re.fullmatch(r"(?=.*(20\d\d))(?:20\d\d[ /-]?q([1-4])|q([1-4])[ /-]20\d\d)", plain):
+        return dict.fromkeys(ORDERS, (int(quarter[1]), 3 * int(quarter[2] or quarter[3]) - 2, 1))
     parts = re.findall(r"\d+|[^\W\d_年月日号]+", plain)
     if not 2 <= len(parts) <= 3 or re.search(r"[^\w\s./,'-]|^-", plain):
         return {}
@@ -81,9 +99,10 @@ def _in_digits(text: str, parts: list[str]) -> Day | dict[str, Day]:
 
 def _with_month_name(text: str, parts: list[str]) -> Day | dict[str, Day]:
     names, numbers = [p for p in parts if not p.isdecimal()], [p for p in parts if p.isdecimal()]
-    if len(names) != 1 or names[0] not in MONTHS:
+    known = MONTHS | _ONLY_IN_DATES if len(numbers) == 2 else MONTHS
+    if len(names) != 1 or names[0] not in known:
         return {}
-    month = MONTHS[names[0]]
+    month = known[names[0]]
     if len(numbers) == 2:
         year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
         return _full_year(year), month, int(day)
@@ -94,7 +113,8 @@ def _with_month_name(text: str, parts: list[str]) -> Day | dict[str, Day]:
 
 def clock(text: str) -> tuple[float, float | None] | None:
     """Seconds since midnight, and the UTC offset in seconds if one is written."""
-    match = _CLOCK.fullmatch(_plain(text).lstrip(" \tt_,@:日-"))
+    start = re.sub(rf"(?<=[\dm]){_UNTIL}.*\d:\d\d.*$", "", _plain(text))  # a period counts by its start
+    match = _CLOCK.fullmatch(start.lstrip(" \tt_,@:日-"))
     if not match:
         return None
     hour, minute = int(match["h"]), int(match["m"] or 0)
@@ -112,7 +132,7 @@ def clock(text: str) -> tuple[float, float | None] | None:
 def from_number(text: str) -> datetime | None:
     """An Excel serial, Unix seconds or milliseconds, or digits run together as in 20240131 and 20240131T0800."""
     text = re.sub(r"^(\d{4})[-/](\d\d)[-/](?=\d\d[T_ ]\d\d)", r"\1\2", text)
-    if match := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:(?:[T_ ]|(?=\d{4}))(\d\d)(\d\d)?(\d\d)?)?(?:\.0)?", text):
+    if match := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[T_ ]?(\d\d)(\d\d)?(\d\d)?)?(?:\.0)?", text):
         try:
             return datetime(*(int(part or 0) for part in match.groups()))  # type: ignore[arg-type]
         except ValueError:
@@ -148,6 +168,7 @@ def period_in(title: str) -> tuple[int | None, int | None]:
     numbered = re.findall(rf"{_YEAR}[-_./]?(\d\d)(?!\d)|(\d\d?)(?:月|[-_./](?=\d{{4}}))", text)
     months = {int(after or before) for _, after, before in numbered} & set(range(1, 13))
     months |= {MONTHS[name] for name in re.findall(_MONTH_WORD, text)}
+    months = months or {int(month) for month in re.findall(r"(?:month|monat|月份):? (0?[1-9]|1[0-2])\b", text)}
     return years.pop() if len(years) == 1 else None, months.pop() if len(months) == 1 else None
 
 

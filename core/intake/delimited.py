@@ -21,6 +21,7 @@ from core.intake.sheet import Sheet
 
 _SEPARATORS = "\t;,|"
 _GAPS = (r"[ \t]{2,}", r"[ \t]+", r"[ \t]+(?!\d\d?:\d\d|[AP]M\b)")  # in tables that are aligned by spaces
+_COMMENT = re.compile(r"#( |$)")
 _SAMPLE_BYTES = 150_000
 
 
@@ -29,6 +30,7 @@ def read_text(content: bytes, inquiry: Inquiry) -> Sheet:
     text = decoded.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\r\n", "\n")
     if re.match(r"(?i)\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\s*\"|\[\s*\{)", text):
         raise not_a_table(name)
+    text = _unwrapped(text)
     separator = _separator([line for line in _sample(text) if line])
     shown = separator
     if aligned := _aligned(text, separator):
@@ -45,11 +47,21 @@ def read_text(content: bytes, inquiry: Inquiry) -> Sheet:
     return Sheet("", cells, shown, ragged, usual, ends_mid_line)
 
 
+def _unwrapped(text: str) -> str:
+    """Without the quotes that spreadsheets cause: around each whole line, and in ="0.50", which keeps a cell text."""
+    lines = [line for line in _sample(text)[:50] if line]
+    if len(lines) > 1 and all(re.fullmatch(r'"(?:[^"]|"")*"|[^",;\t]*', line) for line in lines):
+        inner = [line[1:-1].replace('""', '"') for line in lines if line.startswith('"')]
+        if 2 * sum(bool(re.search(r"[-/,;\t].*\d.*[,;\t]", line[:1000])) for line in inner) > len(lines):
+            text = re.sub(r'(?m)^"(.*)"(?=\r?$)', lambda match: match[1].replace('""', '"'), text)
+    return re.sub(r'(?m)(?:^|(?<=[,;\t]))=(?=")', "", text) if '="' in text[:_SAMPLE_BYTES] else text
+
+
 def _sample(text: str) -> list[str]:
-    """Lines from the start and from the middle, where a long preamble has ended."""
+    """Lines from the start and from the middle, where a long preamble has ended. Comments follow no rules."""
     middle = len(text) // 2
     lines = text[:_SAMPLE_BYTES].splitlines()[:100] + text[middle : middle + _SAMPLE_BYTES].splitlines()[1:40]
-    return [line[:100_000] for line in lines]
+    return [line[:100_000] for line in lines if not _COMMENT.match(line)]
 
 
 def _separator(lines: list[str]) -> str:

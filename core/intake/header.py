@@ -1,6 +1,7 @@
 """One name and one unit for each column, from a header of one or several rows."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from core.intake import headings
 from core.intake.cells import kind
@@ -19,20 +20,31 @@ def read_header(rows: Sequence[Row], values: Sequence[int]) -> tuple[list[str], 
     rows = [[" ".join(cell.split()) for cell in row] for row in rows]
     values = values or range(len(rows[0]))
     unit_row = next((row for row in reversed(rows[1:]) if _holds_units(row, values)), None)
-    rows = [row for row in rows if row is not unit_row]
+    rows = list(accumulate((row for row in rows if row is not unit_row), _completed))
     main = max(range(len(rows)), key=lambda place: (*_merit(rows[place], values), place))
     names = list(rows[main])
+    if tags := next((row for row in rows[:main] if headings.TAG.names(row[0])), None):
+        names = [tag if tag and headings.VALUE.names(name) else name for name, tag in zip(names, tags, strict=True)]
     for place in [*range(main - 1, -1, -1), *range(main + 1, len(rows))]:
         if not rows[place][0].endswith((":", "：")):
             names = _joined(names, rows[place], values, above=place < main)
     stated = [cell.strip("()[]（） ") if kind(cell) != "missing" else "" for cell in unit_row or [""] * len(names)]
-    return names, [unit or split_unit(name)[1] for name, unit in zip(names, stated, strict=True)]
+    written = zip(stated, names, rows[main], strict=True)
+    return names, [unit or split_unit(name)[1] or split_unit(own)[1] for unit, name, own in written]
+
+
+def _completed(upper: list[str], row: list[str]) -> list[str]:
+    """Where `row` divides the headings above it into several columns, the undivided ones reach down into it."""
+    divides = any(upper[at - 1] and row[at - 1] and row[at] and not upper[at] for at in range(1, len(row)))
+    is_heading = not upper[0].endswith((":", "：")) and any(upper[at] and not row[at] for at in range(len(row)))
+    return [cell or above for above, cell in zip(upper, row, strict=True)] if divides and is_heading else row
 
 
 def _holds_units(row: Row, values: Sequence[int]) -> bool:
     cells = [row[place] for place in values if kind(row[place]) not in ("", "missing")]
     units = [cell for cell in cells if is_unit(cell) or cell.startswith(("(", "[", "（"))]
     are_labels = all(len(cell) == 1 and cell != "%" for cell in units) or {"in", "out"} <= set(map(fold, cells))
+    are_labels |= len(units) < len(cells) and all(map(headings.SUBHEADING.names, cells))  # Min beside Max is no minute
     return headings.UNIT.names(row[0]) or (2 * len(units) >= len(cells) and not are_labels)
 
 

@@ -12,7 +12,7 @@ from core.intake.headings import fold
 from core.intake.inquiry import Inquiry
 from core.intake.sheet import filled
 from core.intake.table import Table
-from core.intake.time_columns import stamps_of
+from core.intake.time_columns import past_midnight, stamps_of, time_heading
 
 _SAMPLE_NUMBER = r"^(\D*?)[ #_-]*(\d{1,15})(?:\.0)?$"
 
@@ -30,7 +30,8 @@ def keyed(table: Table, inquiry: Inquiry) -> Keyed:
     numbered = _sample_column(table, used, dated=stamps is not None)
     keys = pd.DataFrame({"time": np.full(len(table.body), "NaT", "datetime64[us]"), "sample": np.nan})
     if stamps is not None:
-        keys["time"] = times.moments(stamps, table.name(used[0]), table.titles, inquiry)
+        keys["time"] = times.moments(stamps, time_heading(table, used), table.titles, inquiry)
+        keys["time"] = past_midnight(keys.time.to_numpy(), inquiry) if len(used) > 1 else keys.time
     if numbered is not None:
         parts = table.body[numbered].str.extract(_SAMPLE_NUMBER)
         keys["sample"] = parts[1].astype(float).to_numpy()
@@ -54,10 +55,24 @@ def _placed_rows(
         totals = [text for text in table.body[place][lost].unique()[:1000] if headings.SUMMARY.within(text)]
         is_summary |= lost & table.body[place].isin(totals).to_numpy() if totals else False
         lost &= ~is_summary
+        if stamps is not None and lost.any() and not lost.all():
+            is_summary |= _without_results(table, lost, place)
+            lost &= ~is_summary
         if lost.any():
             _report_lost(table, lost, place, "sample number" if stamps is None else "date", inquiry)
     inquiry.log.skip(table.cells_in(is_summary), "in summary or marker rows", table.lines(is_summary))
     return ~lost & ~is_summary
+
+
+def _without_results(table: Table, lost: np.ndarray, place: int) -> np.ndarray:
+    """Of the rows without a date: those like "Resolution" above or below the dates, and an empty 30 February."""
+    rows, cells = table.body[lost], table.body[place][lost]
+    at, dated = np.flatnonzero(lost), np.flatnonzero(~lost & table.body[place].str.contains(r"\d").to_numpy())
+    is_outside = (at < dated.min(initial=5)) | (at > dated.max(initial=0))
+    is_remark = is_outside & cells.str.contains(r"^\D+$").to_numpy() & (np.count_nonzero(is_outside) <= 20)
+    found = np.zeros(len(lost), bool)
+    found[lost] = is_remark | (cells.isin(["29", "30", "31"]) & ((rows != "").sum(axis=1) == 1)).to_numpy()
+    return found
 
 
 def _without_other_keys(table: Table, placing: list[int], inquiry: Inquiry) -> Table:
@@ -69,10 +84,12 @@ def _without_other_keys(table: Table, placing: list[int], inquiry: Inquiry) -> T
 
 
 def _is_time(table: Table, place: int) -> bool:
-    """A date or a time of day, or the time once more as a serial number."""
+    """A date or a time of day, its fraction of a second, or the time once more as a serial number."""
     name = table.names[place]
     is_serial = headings.TIME.within(name) and re.search(r"(?i)_ms|unix|epoch|serial", name)
-    return table.kinds[place] in ("date", "clock") or bool(is_serial)
+    is_part = headings.WEEKDAY.names(name) or headings.ZONE.names(name)
+    is_fraction = re.fullmatch(r"ms|(?i:millitm|milli ?sec(ond)?s?|msecs?|time \(fract\. sec\))", name)
+    return table.kinds[place] in ("date", "clock") or bool(is_serial or is_fraction or is_part)
 
 
 def _report_lost(table: Table, lost: np.ndarray, place: int, what: str, inquiry: Inquiry) -> None:

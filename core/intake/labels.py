@@ -8,6 +8,7 @@ import pandas as pd
 from core.intake import headings
 from core.intake.headings import point_in
 from core.intake.inquiry import Inquiry
+from core.intake.long_tables import describes_results
 from core.intake.table import Table
 from core.intake.values import unified
 from core.text import listed
@@ -19,11 +20,17 @@ LABEL_OPTIONS = {
 }
 
 
-def label_columns(table: Table, keys: pd.DataFrame, tag: int | None, inquiry: Inquiry) -> dict[int, str]:
+def label_columns(
+    table: Table, keys: pd.DataFrame, tag: int | None, value: int | None, inquiry: Inquiry
+) -> dict[int, str]:
     """The columns that say which tower or sampling point a row is about, each with "plants" or "points"."""
     found: dict[int, str] = {}
-    candidates = [place for place in table.names if place != tag and _may_label(table, place, tag, inquiry)]
-    for place in sorted(candidates, key=lambda at: not headings.PLACE.names(table.names[at])):
+    candidates = [
+        place for place in table.names if place not in (tag, value) and _may_label(table, place, tag, inquiry)
+    ]
+    for place in sorted(
+        candidates, key=lambda at: (not headings.PLACE.names(table.names[at]), not table.mostly(at, point_in))
+    ):
         others = [*found, *([] if tag is None else [tag])]
         if (use := _use_of(table, keys, place, others, tag is not None, inquiry)) in LABEL_OPTIONS:
             found[place] = use
@@ -43,6 +50,7 @@ def _may_label(table: Table, place: int, tag: int | None, inquiry: Inquiry) -> b
         and len(texts) <= 12
         and all(len(t) <= 2 for t in texts)
     )
+    is_code |= tag is not None and len(texts) <= 12 and not describes_results(name)  # such as a depth or a line
     return table.kinds[place] == "text" or (table.kinds[place] == "number" and (headings.PLACE.names(name) or is_code))
 
 
@@ -56,7 +64,7 @@ def _use_of(table: Table, keys: pd.DataFrame, place: int, others: list[int], is_
         return "column"
     is_dated, is_place = keys.time.notna().any(), headings.PLACE.names(name)
     points = [point[0] for label in labels if (point := point_in(label))]
-    tells_apart = _tells_apart(table, keys, place, others)
+    tells_apart = _tells_apart(table, keys, place, others) or _names_samples(table, keys, place, others)
     if headings.PARAMETER.names(name) and len(labels) == len(cells) and keys.time.nunique() == 1:
         return "points"
     if len(points) == len(set(points)) == len(labels) or (headings.TAG.names(name) and tells_apart):
@@ -87,6 +95,15 @@ def _tells_apart(table: Table, keys: pd.DataFrame, place: int, others: list[int]
     repeats = rows.drop(columns=place).duplicated().sum()
     is_steady = rows[place].nunique() <= max(len(rows) / 2, 2) or headings.PLACE.names(table.names[place])
     return bool(is_steady and repeats >= max(0.15 * len(rows), 1) and rows.duplicated().sum() <= repeats / 2)
+
+
+def _names_samples(table: Table, keys: pd.DataFrame, place: int, others: list[int]) -> bool:
+    """Whether it gives the few names under which samples of one day, taken minutes apart, come back on other days."""
+    if not headings.NAMING.within(table.names[place]) or keys.time.isna().any() or len(keys) > 100_000:
+        return False
+    rows = table.body[[place, *others]].reset_index(drop=True).assign(day=keys.time.dt.floor("D").to_numpy())
+    come_back = (rows.groupby(place).day.transform("nunique") > 1).mean() > 0.5
+    return bool(come_back and rows.drop(columns=place).duplicated().sum() > 2 * rows.duplicated().sum())
 
 
 def _interleaved(labels: pd.Series, keys: pd.DataFrame) -> bool:

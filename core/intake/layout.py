@@ -1,5 +1,7 @@
 """Finding the tables in a sheet, among titles, preambles, repeated headers and footers."""
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -21,6 +23,8 @@ CUT_OFF = "in a last line that is cut off"
 _VALUES = ("number", "date", "clock")
 _PLAINLY_A_VALUE = r"^[-+<>]?\d[-+\d.,:/ TZe]*$"
 _HEAD = 300  # lines in which a header may have numbers among its names
+_FORM = 20  # lines at the top in which a report states its plant and period
+_MOST_CAPTIONS = 1_000
 _MOST_HEADER_ROWS = 4
 
 
@@ -80,7 +84,34 @@ def _rows_without_values(cells: pd.DataFrame) -> np.ndarray:
         over_dates = (cell for cell, below in zip(row[:4], following, strict=False) if kind(below) == "date")
         if any(kind(cell) == "text" and headings.TIME.within(cell) for cell in over_dates):
             wordy[place] = "date" not in map(kind, row)
+    for place in _dates_over_headers(cells, wordy):
+        wordy[place] = True
+    forms = [place for place, row in enumerate(head[:_FORM]) if not wordy[place] and _labels_in(row)]
+    wordy[forms] = 2 * len(forms) < np.count_nonzero(~wordy)
     return wordy
+
+
+def _dates_over_headers(cells: pd.DataFrame, wordy: np.ndarray) -> Iterator[int]:
+    """A date alone on its line, such as "March 2024", is the caption of the table under it."""
+    for place in np.flatnonzero(~wordy[:-1] & wordy[1:])[:_MOST_CAPTIONS]:
+        own, *below = (_words_in(row) for row in cells.iloc[place : place + 3].to_numpy().tolist())
+        header = next(filter(None, below), [])
+        is_header = len(header) > 1 and not any(kind(cell) in _VALUES for cell in header)
+        if len(own) == 1 and kind(own[0]) == "date" and is_header:
+            yield place
+
+
+def _labels_in(row: Sequence[str]) -> int:
+    """How many entries a line of a form has, as in "Month:", "March", "Year:", 2024."""
+    cells = [cell for cell in row if cell]
+    is_label = [cell.endswith((":", "：")) for cell in cells]
+    return sum(first and not second for first, second in pairwise(is_label)) if any(is_label[:2]) else 0
+
+
+def _is_form_line(row: list[str]) -> bool:
+    entries = _labels_in(row)
+    are_whole = bool(row[0]) and all(re.search(r"(：|: )\S", cell) for cell in row if cell)  # "Month: March"
+    return are_whole or entries > 1 or (entries == 1 and any(kind(cell) in _VALUES for cell in row))
 
 
 def _words_in(row: list[str]) -> list[str]:
@@ -122,6 +153,8 @@ def _header_rows(gap: dict[int, list[str]], width: int) -> dict[int, list[str]]:
     """The last rows of several words, and a row under them that holds one unit."""
     rows: dict[int, list[str]] = {}
     for place, row in gap.items():
+        if _is_form_line(row):
+            continue
         words = _words_in(row)
         under_blank_corner = width <= 2 and not row[0]
         if len(words) > 1 or width == 1 or under_blank_corner or (rows and not row[0] and is_unit(words[0])):
@@ -141,7 +174,7 @@ def _is_header(section: _Section, below: pd.DataFrame, previous: _Section | None
     if previous is None or (not previous.header and section.top - previous.start < 15):
         return share >= 0.4 or any(map(headings.TIME.within, over))
     earlier = {fold(cell) for row in previous.header.values() for cell in row if cell}
-    is_familiar = any(fold(cell) in earlier or headings.TIME.within(cell) for cell in over)
+    is_familiar = any(fold(cell) in earlier or headings.TIME.within(cell) or headings.DAY.names(cell) for cell in over)
     after_preamble = section.top - previous.start < 15 and len(set(over)) == len(over) > 1
     return share >= 0.5 if is_familiar else share >= 0.8 and after_preamble
 
@@ -162,8 +195,15 @@ def _table(sheet: Sheet, cells: pd.DataFrame, section: _Section, rows: np.ndarra
     table = replace(table, title="\n".join(lines))
     if header := _heading(section)[0]:
         names, units = read_header(header, [place for place in kinds if kinds[place] == "number"])
+        names = [_tag_in(section.caption) or name if headings.VALUE.names(name) else name for name in names]
         table = replace(table, names=dict(enumerate(names)), units=dict(enumerate(units)))
     return table
+
+
+def _tag_in(caption: str) -> str:
+    """FIT101 from "Tag: FIT101"."""
+    label, _, tag = caption.replace("：", ":").partition(":")
+    return tag.strip() if headings.TAG.names(label) else ""
 
 
 def _taken(cells: pd.DataFrame | pd.Series, rows: np.ndarray) -> pd.DataFrame:
@@ -183,7 +223,7 @@ def _is_another(table: Table, main: Table) -> bool:
     shared = {fold(name) for name in table.names.values() if name} & {fold(name) for name in main.names.values()}
     dated = any(sum(kind(text) == "date" for text in table.samples[place]) >= 3 for place in table.holding("date"))
     return bool(table.holding("number")) and (
-        len(shared) > 1 or dated or bool(shared and dates.period_in(table.title)[1])
+        len(shared) > 1 or dated or bool(shared and (table.holding("date") or dates.period_in(table.title)[1]))
     )
 
 

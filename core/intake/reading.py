@@ -15,6 +15,7 @@ from core.intake.headings import fold
 from core.intake.inquiry import Choice, Habit, Inquiry, Log, Question, each_in_turn
 from core.intake.keys import keyed
 from core.intake.layout import OUTSIDE, tables_of
+from core.intake.long_tables import without_controls
 from core.intake.naming import in_plant_unit, known_name
 from core.intake.origins import Origin, kept_apart
 from core.intake.rearranging import dated_report, is_report, side_by_side, ungridded
@@ -84,13 +85,14 @@ def _origins(upload: Upload, inquiry: Inquiry, habits: list[Habit]) -> list[Orig
     habits.append(Habit((), inquiry.settled))
     tables = [replace(table, file=upload.name) for sheet in sheets for table in tables_of(sheet, inquiry)]
     tables = _of_readings([ungridded(part, inquiry.log) for table in tables for part in side_by_side(table)], inquiry)
+    tables = _without_summaries(tables, inquiry)
     are_reports = all(map(is_report, tables))
 
     def read(table: Table) -> Origin:
         where = f'{upload.name}, sheet "{table.sheet}"' if table.sheet else upload.name
         names = tuple(fold(name) for name in table.names.values() if name and not headings.TIME.names(name))
         own = replace(inquiry, where=where, headings=names or (f"{len(table.names)} columns",), settled={}, log=Log())
-        table = _named(table, own)
+        table = without_controls(_named(table, own), own.log)
         pieces = pieces_of(keyed(dated_report(table, own) if are_reports else table, own), own)
         habits.append(Habit(own.headings, own.settled))
         inquiry.log.add(own.log)
@@ -134,6 +136,21 @@ def _of_readings(tables: list[Table], inquiry: Inquiry) -> list[Table]:
         if not any(table.names.values()):
             _skip(table, "in tables without column names", inquiry)
     return named or found
+
+
+def _without_summaries(tables: list[Table], inquiry: Inquiry) -> list[Table]:
+    """A sheet of monthly means beside the sheets that it sums up would pass for readings of each month's first day."""
+    detailed = [table for table in tables if not headings.SUMMARY_SHEET.within(table.sheet)]
+    names = {fold(name) for table in detailed for name in table.names.values()}
+    kept = []
+    for table in tables:
+        own = [fold(table.names[place]) for place in table.holding("number")]
+        is_shorter = 3 * len(table.body) < sum(len(other.body) for other in detailed)
+        if headings.SUMMARY_SHEET.within(table.sheet) and is_shorter and 2 * sum(n in names for n in own) >= len(own):
+            _skip(table, "on sheets that sum up the others", inquiry)
+        else:
+            kept.append(table)
+    return kept
 
 
 def _placed(origins: list[Origin], inquiry: Inquiry) -> list[Origin]:

@@ -17,6 +17,7 @@ from core.intake.time_columns import stated_day
 def side_by_side(table: Table) -> list[Table]:
     """One table for each time column, where each tag or group of columns has its own."""
     starts = [place for place in table.holding("date") if not headings.OTHER_TIME.within(table.names[place])]
+    starts = starts or _halves_of_month(table)
     groups = [
         [at for at in table.names if start <= at < end]
         for start, end in zip(starts, [*starts[1:], np.inf], strict=False)
@@ -33,6 +34,14 @@ def side_by_side(table: Table) -> list[Table]:
         }
         parts.append(replace(part, names=names, body=part.body[(part.body != "").any(axis=1)]))
     return parts
+
+
+def _halves_of_month(table: Table) -> list[int]:
+    """The columns of days, where a month is folded to fit the page: 1 to 15 on the left and the rest on the right."""
+    names = {at: table.names[at] for at in table.holding("number")}
+    starts = [at for at, name in names.items() if headings.DAY.names(name) or headings.DATE.names(name)]
+    days = [day for at in starts for day in set(table.samples[at]) if day.isdecimal()]
+    return starts if len(set(days)) == len(days) else []
 
 
 def ungridded(table: Table, log: Log) -> Table:

@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from core.intake import headings, units
+from core.intake import units
 from core.intake.cells import Mark, kind
 from core.intake.inquiry import Inquiry
 from core.intake.keys import Keyed
 from core.intake.labels import groups, label_columns
+from core.intake.long_tables import gathered, long_columns
 from core.intake.naming import distinct_names
 from core.intake.sheet import filled
 from core.intake.sidecars import apply_sidecars, with_limits
 from core.intake.table import Table
 from core.intake.values import decimal_marks
-from core.plant import MODELLED, Plant
 from core.text import listed
+from core.units import milligrams_per_litre
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,10 @@ class Piece:
 
 
 def pieces_of(keyed: Keyed, inquiry: Inquiry) -> list[Piece]:
-    tag, value = _long_columns(keyed.table, inquiry.plant)
-    table, row_units = apply_sidecars(keyed.table, value, inquiry)
-    labels = label_columns(table, keyed.keys, tag, inquiry)
+    tag, value = long_columns(keyed.table, inquiry.plant)
+    table = keyed.table if tag is None or value is None else gathered(keyed.table, tag, value)
+    table, row_units = apply_sidecars(table, value, inquiry)
+    labels = label_columns(_with_units(table, tag, row_units), keyed.keys, tag, value, inquiry)
     named = [place for place in table.names if place not in labels and (table.names[place] or table.kinds[place])]
     places = named if value is None else [value]
     marks = decimal_marks(table, places, inquiry)
@@ -66,26 +68,14 @@ def pieces_of(keyed: Keyed, inquiry: Inquiry) -> list[Piece]:
     return _with_useful_samples(pieces)
 
 
-def _long_columns(table: Table, plant: Plant) -> tuple[int | None, int | None]:
-    """The columns of names and of results, if the table has a row for each reading."""
-    texts, numbers = table.holding("text"), table.holding("number")
-    if not any(table.names.values()) and len(texts) == 1 and numbers == [texts[0] + 1]:
-        return texts[0], numbers[0]
-    names = {at: name for at, name in table.names.items() if table.kinds[at] and name not in plant.named(*MODELLED)}
-    values = [place for place, name in names.items() if headings.VALUE.names(name)]
-    tags = [place for place, name in names.items() if headings.TAG.names(name)]
-    tags.sort(key=lambda at: (at not in texts, headings.words(names[at]) in ("name", "test", "analysis")))
-    results = [place for place in numbers if not _describes_results(table.names[place])]
-    if not values and len(results) == 1 and tags and tags[0] in texts and headings.words(names[tags[0]]) != "name":
-        values = results
-    if not tags and len(values) == 1 and set(results) <= set(values):
-        tags = [place for place in texts if place not in values and not _describes_results(table.names[place])]
-    return (tags[0], max(values, key=lambda place: place in numbers)) if tags and values else (None, None)
-
-
-def _describes_results(name: str) -> bool:
-    about = (headings.UNIT, headings.QUALITY, headings.QUALIFIER, headings.STATUS, headings.DETECTION_LIMIT)
-    return any(words.names(name) for words in about) or headings.NOT_A_PLACE.within(name)
+def _with_units(table: Table, tag: int | None, row_units: pd.Series | None) -> Table:
+    """A concentration and a load of one name are told apart by their units, and need no label for that."""
+    if tag is None or row_units is None:
+        return table
+    body = table.body.copy(deep=False)
+    loose = [unit for unit in row_units.unique() if unit and not milligrams_per_litre(unit)]
+    body[tag] = body[tag] + row_units.where(row_units.isin(loose), "")
+    return replace(table, body=body)
 
 
 def _without_details(table: Table, used: list[int], value: int, inquiry: Inquiry) -> Table:

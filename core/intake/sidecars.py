@@ -1,5 +1,7 @@
 """Columns that say something about another column's cells: quality codes, qualifiers and units."""
 
+import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import pandas as pd
@@ -14,11 +16,36 @@ from core.intake.units import is_unit
 from core.text import listed
 
 # "Pass" and "Fail" are not among these: they may judge a result against its limit, and an exceedance must be kept.
-_GOOD = Words(r"good.*|ok|valid|gut|好|有效")
-_NOT_GOOD = Words(r"bad.*|uncertain.*|invalid|questionable|doubtful|suspect|schlecht|坏|无效")
+_GOOD = Words(r"good.*|ok|valid|normal|(unacked )?alarm|gut|好|有效|正常|超标")
+_NOT_GOOD = Words(
+    r"bad.*|uncertain.*|invalid|questionable|doubtful|suspect|fault|stale|down|disabled|schlecht|坏|无效|故障|校准|维护"
+)
 _SIGNS = dict.fromkeys(("<", "<=", "≤", "＜", "u", "uj", "nd", "bdl", "lt", "notdetected", "l"), "<")
 _SIGNS |= dict.fromkeys((">", ">=", "≥", "＞", "gt"), ">")
 _OPC_GOOD = 192
+# China's online monitors (HJ 212) mark each value: normal, over the range or limit, typed in; and the kinds of outage.
+_MARKS_GOOD, _MARKS_NOT_GOOD = {"N", "T", "O", "S"}, {"F", "M", "C", "D", "B"}
+_YES, _NO = ("true", "y", "yes", "1"), ("false", "n", "no", "0")
+# Columns that say yes or no, and what each of those amounts to.
+_ASSERTIONS = {
+    Words(r"(is )?good"): ("quality", "Good", "Bad"),
+    Words(r"(is )?questionable"): ("quality", "Questionable", "Good"),
+    Words(r"detect(ed)?( flag)?"): ("qualifier", "=", "<"),
+}
+
+
+def _asserted(table: Table, place: int) -> tuple[str, pd.Series] | None:
+    """The role of a column that says yes or no, and its cells as the usual codes."""
+    for words, (role, yes, no) in _ASSERTIONS.items():
+        if words.names(table.names[place]) and table.mostly(place, lambda text: fold(text) in _YES + _NO):
+            meant = dict.fromkeys(_YES, yes) | dict.fromkeys(_NO, no)
+            return role, table.body[place].str.lower().map(meant).fillna("").astype("str")
+    return None
+
+
+def _are_monitor_marks(name: str, codes: Collection[str]) -> bool:
+    is_named = re.search(r"(?i)(标记|标识|状态|flag)\)?$", name)
+    return bool(is_named) and "N" in codes and set(codes) <= _MARKS_GOOD | _MARKS_NOT_GOOD
 
 
 def _role(table: Table, place: int, *, is_long: bool) -> str | None:
@@ -28,7 +55,11 @@ def _role(table: Table, place: int, *, is_long: bool) -> str | None:
     def called(words: Words) -> bool:
         return any(map(words.names, last_words))
 
-    if table.kinds[place] == "number":
+    if "limit" in headings.words(name).split()[:1]:
+        return None  # it is about a permit's limit, and not about the result
+    if _are_monitor_marks(name, texts) or re.fullmatch(r"Sts_\d+", name):  # the latter is FactoryTalk's
+        return "quality"
+    if table.kinds[place] == "number" and not all(fold(text) in _SIGNS for text in texts):
         are_codes = all(text.isdecimal() for text in texts) and len(texts) <= 12
         is_status = is_long and (called(headings.STATUS) or called(headings.QUALIFIER))
         is_quality = headings.QUALITY.names(name) or (called(headings.QUALITY) and str(_OPC_GOOD) in texts)
@@ -57,24 +88,28 @@ def apply_sidecars(table: Table, value: int | None, inquiry: Inquiry) -> tuple[T
     `value` is the one column of results in a long table; its unit for each row is returned too.
     """
     roles = {at: role for at in table.names if at != value and (role := _role(table, at, is_long=value is not None))}
+    asserted = {at: found for at in table.names if (found := _asserted(table, at))}
+    roles |= {at: role for at, (role, _) in asserted.items()}
     numbers = [value] if value is not None else [at for at in table.holding("number") if at not in roles]
     if not roles or not numbers:
         return table, None
     body, units = table.body.copy(deep=False), None
-    qualities = [place for place, role in roles.items() if role == "quality"]
+    for place, (_, codes) in asserted.items():
+        body[place] = codes
+    qualities = [place for place, role in roles.items() if role == "quality" and place not in asserted]
     if value is not None and len(qualities) > 1:  # OPC's codes need no question
         qualities = [max(qualities, key=lambda place: str(_OPC_GOOD) in table.samples[place])]
     for place, role in roles.items():
         about = _subjects(table, place, numbers, roles)
-        if place in qualities:
-            bad = ~body[place].isin(["", *_good_codes(table, place, inquiry)])
-            codes = [f'{table.name(place)} "{code}"' for code in body[place][bad].unique()]
-            inquiry.log.skip(filled(body.loc[bad, about]), "whose quality is not good", codes)
+        if role == "quality" and place in (*qualities, *asserted):
+            bad = ~body[place].isin(["", *_good_codes(table, place, body[place], inquiry)])
+            shown = [f'{table.name(place)} "{code}"' for code in table.body[place][bad].unique()]
+            inquiry.log.skip(filled(body.loc[bad, about].replace(BAD_QUALITY, "")), "whose quality is not good", shown)
             body[about] = body[about].mask(bad, BAD_QUALITY, axis=0)
         elif role == "qualifier":
             body[about[-1]] = _qualified(body[about[-1]], body[place], table, inquiry)
         elif role == "unit" and value is not None:
-            units = body[place]
+            units = body[place] if units is None or place == value + 1 else units
         elif role == "unit":
             stated = body[place].where(body[place].map(is_unit), "")
             for at in about:
@@ -97,13 +132,15 @@ def _subjects(table: Table, place: int, numbers: list[int], roles: dict[int, str
     return (after[:1] if leads else before[-1:]) or numbers[-1:]
 
 
-def _good_codes(table: Table, place: int, inquiry: Inquiry) -> list[str]:
+def _good_codes(table: Table, place: int, cells: pd.Series, inquiry: Inquiry) -> list[str]:
     """Good is 192 and up in OPC, 1 in WinCC and 0 in Wonderware, so other numbers settle nothing."""
-    counts = table.body[place].value_counts().drop("", errors="ignore")
+    counts = cells.value_counts().drop("", errors="ignore")
     codes, name = counts.index.tolist(), table.name(place)
-    blank = int((table.body[place] == "").sum())
+    blank = int((cells == "").sum())
     if all(_GOOD.names(code) or _NOT_GOOD.names(code) for code in codes):
         return [code for code in codes if _GOOD.names(code)]
+    if _are_monitor_marks(name, codes):
+        return [code for code in codes if code in _MARKS_GOOD]
     if answered := inquiry.answer("good"):
         good = [code.strip() for code in answered.split(",")]
         return codes if answered == "all" else _opc_good(codes) if good == [str(_OPC_GOOD)] else good

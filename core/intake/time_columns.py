@@ -9,10 +9,10 @@ import pandas as pd
 
 from core.intake import dates, headings, times
 from core.intake.cells import kind
+from core.intake.date_parts import date_in_parts, day_of_sheet
 from core.intake.inquiry import Inquiry
 from core.intake.table import Table
 
-_DAY_OF_MONTH = r"^(0?[1-9]|[12]\d|3[01])(?:[日号.]|st|nd|rd|th)?$"
 _DITTO = ('"', "〃", "同上", "ditto")
 
 
@@ -42,21 +42,61 @@ def _date_column(table: Table) -> int | None:
 def stamps_of(table: Table, inquiry: Inquiry) -> tuple[times.Stamps | None, list[int]]:
     """Each row's written date and time of day, and the columns that they came from."""
     place = _date_column(table)
-    written, used = (table.body[place], [place]) if place is not None else _date_in_parts(table, inquiry)
+    written, used = (table.body[place], [place]) if place is not None else date_in_parts(table, inquiry)
     clock_place = _clock_column(table, used)
     if written is None and clock_place is not None and table.kinds[clock_place] == "clock":
         written = _one_day(table, clock_place, inquiry)
     if written is None:
-        unreadable = [at for at in table.holding("text") if headings.TIME.within(table.names[at])]
-        place = next(
-            (at for at in unreadable if table.mostly(at, re.compile(r"\d").search)), table.headed(headings.DATE)
-        )
+        place = _unreadable_dates(table)
         return (None, []) if place is None else (times.split(table.body[place]), [place])
+    if place is not None and table.mostly(place, re.compile(dates.YEAR_LAST[0]).match):
+        written = written.str.replace(*dates.YEAR_LAST, regex=True)
     stamps = times.split(written)
     if clock_place is not None and not stamps.has_clock:
         clocks, more = _clocks(table, clock_place)
         stamps, used = replace(stamps, clocks=clocks), [*used, *more]
     return _carried_down(stamps, table), used
+
+
+def time_heading(table: Table, used: list[int]) -> str:
+    """The name of the column of dates, with the clock that a column of times or of zones states."""
+    zone = table.headed(headings.ZONE)
+    others = [table.names[place] for place in used[1:]] + ([] if zone is None else table.samples[zone][:1])
+    clocks = [match[0] for text in others if (match := dates.STATED_CLOCK.search(text))]
+    return " ".join([table.name(used[0]), *clocks[:1]])
+
+
+def _unreadable_dates(table: Table) -> int | None:
+    """A column that is meant to place the rows. Reading on without it would lose every date."""
+    for place in table.holding("text"):
+        pattern = r"\d" if headings.TIME.within(table.names[place]) else r"^\d{1,4}[-./]\w+[-./]\d{2,4}[ T]\d"
+        if table.mostly(place, re.compile(pattern).search):
+            return place
+    return table.headed(headings.DATE)
+
+
+def past_midnight(moments: np.ndarray, inquiry: Inquiry) -> np.ndarray:
+    """A log sheet's day may run from 08:00 to 06:00 under one date. Its small hours belong to the next day.
+
+    That shows as a clock that rises, falls once to before its start, and rises again, on most days.
+    """
+    known = pd.Series(moments).dropna()
+    day = known.dt.floor("D")
+    run = (day != day.shift()).cumsum()
+    is_early = known < known.groupby(run).transform("first")
+    if not is_early.any():
+        return moments
+    later = known + pd.to_timedelta(is_early.astype(int), "D")
+    steps = later.groupby(run).diff()
+    days = pd.DataFrame({"early": is_early, "back": steps < pd.Timedelta(0), "on": steps > pd.Timedelta(0)})
+    days = days.groupby(run).sum()
+    wraps = (days.early > 0) & (days.back == 0) & (days.on > 1)
+    if wraps.sum() < 0.8 * ((days.early > 0) | (days.back > 0)).sum() or 2 * wraps.sum() <= (days.on > 1).sum():
+        return moments
+    if (known[is_early].dt.hour >= 12).any() or day.groupby(run).first().duplicated().any():
+        return moments
+    inquiry.log.note("Times after midnight that stand under the previous day's date were put on the next day.")
+    return later.where(run.map(wraps), known).reindex(range(len(moments))).to_numpy("datetime64[us]")
 
 
 def _carried_down(stamps: times.Stamps, table: Table) -> times.Stamps:
@@ -102,6 +142,8 @@ def _as_clock(text: str, are_fractions: bool, are_hours: bool = False) -> str:
 
 def _clocks(table: Table, place: int) -> tuple[pd.Categorical, list[int]]:
     cells, minutes = table.body[place], table.headed(headings.MINUTE)
+    if table.names[place].casefold() == "hh" and table.names.get(place + 1, "").casefold() == "mm":
+        minutes = place + 1
     if minutes is not None and table.kinds[place] == "number":
         return times.categorical(cells + ":" + table.body[minutes]), [place, minutes]
     distinct = times.categorical(cells)
@@ -112,35 +154,10 @@ def _clocks(table: Table, place: int) -> tuple[pd.Categorical, list[int]]:
     return times.categorical(pd.Series(clocks)).take(distinct.codes), [place]
 
 
-def _date_in_parts(table: Table, inquiry: Inquiry) -> tuple[pd.Series | None, list[int]]:
-    """Dates from columns of years, months and days, or from days of the month under a title that names the month."""
-    year, month, day = (table.headed(words) for words in (headings.YEAR, headings.MONTH, headings.DAY))
-    day = day if day is not None else table.headed(headings.DATE)
-    if day is not None and not table.mostly(day, lambda text: re.fullmatch(_DAY_OF_MONTH, text)):
-        day = None
-    if day is None and (year is None or month is None):
-        return None, []
-    years = table.body[year].replace("", None).ffill().fillna("") if year is not None else ""
-    if month is not None:
-        months = table.body[month].replace("", None).ffill().fillna("")
-        months = months.map(lambda text: str(dates.MONTHS.get(text.casefold(), text)).removesuffix("月")).astype("str")
-    elif stated := next(filter(None, (dates.period_in(title)[1] for title in table.titles)), None):
-        months = str(stated)
-    elif day is not None and headings.DATE.names(table.names[day]):
-        text = f'column "{table.name(day)}" holds only days of the month. Which month is it?'
-        years, _, months = inquiry.ask("month", text, example="2024-03").partition("-")
-    else:
-        return None, []
-    days = table.body[day].str.replace(_DAY_OF_MONTH, r"\1", regex=True) if day is not None else "1"
-    written = (years + "年" if year is not None or years else "") + months + "月" + days + "日"
-    if day is not None:
-        written = written.where(table.body[day].str.match(_DAY_OF_MONTH), table.body[day])
-    return written, [place for place in (day, month, year) if place is not None]
-
-
 def stated_day(table: Table, lack: str, inquiry: Inquiry) -> date:
     """The day of a table that covers only one: from a title or a name, or from the user."""
     stated = None if "day" in inquiry.given else next(filter(None, map(dates.day_in, table.titles)), None)
+    stated = stated or day_of_sheet(table, inquiry)
     day = stated or dates.day_in(inquiry.ask("day", f"{lack}. Which day is it about?", example="2024-03-31"))
     if day is None:
         inquiry.refuse("write the day like 2024-03-31.")

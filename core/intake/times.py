@@ -69,7 +69,10 @@ def moments(stamps: Stamps, column: str, titles: list[str], inquiry: Inquiry) ->
     times = settle_days(stamps.days, clock, column, titles, inquiry) + clock
     if not np.isnan(offsets).all():
         times = _in_plant_clock(times, offsets[stamps.clocks.codes], inquiry)
-    elif "utc" in column.casefold() or any(map(dates.is_unix_time, stamps.days.categories[:20])):
+    elif stated := dates.STATED_CLOCK.search(column):
+        offset = int(f"{stated[1] or '+'}1") * (3600 * int(stated[2] or 0) + 60 * int(stated[3] or 0))
+        times = _in_plant_clock(times, np.full(len(times), float(offset)), inquiry)
+    elif any(map(dates.is_unix_time, stamps.days.categories[:20])):
         times = _in_plant_clock(times, np.zeros(len(times)), inquiry)
     return _without_slips(times)
 

@@ -8,6 +8,7 @@ from core.intake import headings
 from core.intake.cells import kind
 from core.intake.headings import OTHER_TIME, point_in
 from core.intake.inquiry import Log
+from core.intake.sheet import filled
 
 _HEAD = 30
 _MOST_ROWS = 2_000
@@ -27,7 +28,30 @@ def turned_parts(cells: pd.DataFrame, log: Log) -> list[pd.DataFrame]:
             tops.append(place)
     starts = [0, *(place - is_title[place - 1] for place in tops[1:])]
     ends = [*starts[1:], len(rows)]
-    return [_turned(cells.iloc[start:end], at - start) for start, at, end in zip(starts, tops, ends, strict=True)]
+    return [
+        _turned(_tidied(cells.iloc[start:end], at - start, log), at - start)
+        for start, at, end in zip(starts, tops, ends, strict=True)
+    ]
+
+
+def _tidied(cells: pd.DataFrame, top: int, log: Log) -> pd.DataFrame:
+    """Without its columns of methods and detection limits, and with "Influent" above a group in each row's name."""
+    rows = cells.to_numpy().tolist()
+    first = _keys_across(rows[top])[0]
+    for place in list(cells)[1:first]:
+        head = [row[place] for row in rows[: top + 4]]
+        if about := [text for text in head if headings.DETECTION_LIMIT.names(text) or headings.ABOUT_TEST.names(text)]:
+            said = cells.index >= cells.index[head.index(about[0])]
+            log.skip(filled(cells[place][said]), "in columns about the results", [f'"{about[0]}"'])
+            cells = cells.copy()
+            cells.loc[said, place] = ""
+    names = cells[0].iloc[top + 1 :]
+    is_group = (names != "") & (cells.iloc[top + 1 :, 1:] == "").all(axis=1)
+    if is_group.sum() > 1 and names[~is_group & (names != "")].duplicated().any():
+        groups = names.where(is_group).ffill().fillna("")
+        cells = cells.copy()
+        cells.loc[names.index, 0] = (groups + " " + names).str.strip().mask(is_group | (names == ""), "")
+    return cells
 
 
 def _turned(cells: pd.DataFrame, top: int) -> pd.DataFrame:

@@ -8,9 +8,12 @@ from core.units import milligrams_per_litre, parts
 _ATOM = (
     r"[nμumkc]?g|[μumkc]?l|[μumck]?m[23]?|[μum]s|[mk]?[avw]h?|[mk]?pa|m?bar|psi[ag]?|[mμu]?(mol|eq)|[mk]?gal|lbs?|t|ft[23]?"
     r"|in|s|sec|min|h|hrs?|d|days?|ohm|ω|mpn|cfu|col|#|100 ?ml|nm3|ha|ac|acres?|1|个|吨"
+    r"|met(er|re)s?|inch(es)?|feet|gallons|pounds"
+    r"|volts?|amps?|seconds?|hours?"
 )
 _WHOLE = (
-    r"%( ?\w+)?|‰|°[cf]?|º[cf]|deg ?[cf]?|[cfk]|pp[mbt]v?|[nf][tn]u|psu|s\.?u\.?|(ph|std\.?) units?|mgd|mld|gp[mdh]"
+    r"%( ?\w+)?|‰|°[cf]?|º[cf]|deg(rees?)? ?[cf]?|celsius|percent|[cfk]|pp[mbt]v?|[nf][tn]u"
+    r"|psu|s\.?u\.?|(ph|std\.?) units?|mgd|mld|gp[mdh]"
     r"|s?cf[msd]|rpm|hz|[μum]mhos?/cm|°d?h|倍|度|无量纲"
 )
 _UNIT = re.compile(rf"(?:{_WHOLE}|(?:{_ATOM})(?: ?[a-z0-9]{{1,5}}(?=/))?(?: ?[/*·.-] ?(?:{_ATOM}))*)(?: as \w+)?")

@@ -188,9 +188,12 @@ def _with_others(plain: Values, others: pd.Series, mark: Mark, inquiry: Inquiry)
     codes, distinct = pd.factorize(others)
     read = [_results(plain.name, text, mark, inquiry) for text in distinct]
     first = pd.DataFrame([found[0] if found else Result(math.nan) for found in read]).assign(text=distinct)
-    unit = plain.unit or next(iter(first.unit.iloc[codes][lambda units_: units_ != ""].mode()), "")
+    is_thousands = (first.unit.str.upper() == "K") & (not plain.unit and np.isfinite(plain.numbers).any())  # 1.2 K, 980
+    unit = plain.unit or next(
+        iter(first.unit.mask(is_thousands, "").iloc[codes][lambda units_: units_ != ""].mode()), ""
+    )
     scale = first.unit.map({stated: units.factor(stated, unit) for stated in first.unit.unique()}).astype(float)
-    doubtful = scale.isna() | _out_of_scale(first, plain.numbers, mark, inquiry, plain.name)
+    doubtful = scale.isna() | is_thousands | _out_of_scale(first, plain.numbers, mark, inquiry, plain.name)
     first = first.assign(value=(first.value * scale).mask(doubtful), qualifier=first.qualifier.mask(doubtful, UNREAD))
     numbers = plain.numbers.copy()
     numbers[others.index] = first.value.to_numpy()[codes]

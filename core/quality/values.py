@@ -5,7 +5,10 @@ import numpy as np
 from core.plant import Column
 from core.quality.series import Series, resolution, sampled
 
-NEGATIVE_CODES = (-999.0, -999.9, -999.99, -999.25, -9999.0, -9999.9, -9999.99, -99999.0, -999999.0, -32767.0, -32768.0)
+NEGATIVE_CODES = (
+    -999.0, -999.9, -999.99, -999.25, -6999.0, -7999.0, -9999.0, -9999.9, -9999.99, -99999.0, -999999.0, -32767.0,
+    -32768.0,
+)  # fmt: skip
 LARGE_CODES = (9999.0, 9999.9, 9999.99, 99999.0, 999999.0, 9999999.0, 32767.0, 65535.0)
 _SMALL_CODES = (-99.0, -99.9, -99.99, 999.0, 999.9, 999.99)
 _OVERFLOW = 1e15
