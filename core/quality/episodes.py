@@ -43,13 +43,18 @@ def _located(name: str, readings: pd.DataFrame, spans: Sequence[tuple[int, int]]
 
 
 def of_faults(
-    name: str, faults: Faults, readings: pd.DataFrame, sound: Mapping[str, Series], plant: Plant
+    name: str, faults: Faults, readings: pd.DataFrame, sound: Mapping[str, Series], plant: Plant, sources: Sequence[str]
 ) -> Iterator[Episode]:
+    """`sources` are the columns that this one copies for a while."""
     numbers = readings.number.to_numpy()
     for kind, found in faults.items():
         spans = stretches(found)
         for episode, (first, last) in zip(_located(name, readings, spans, plant), spans, strict=True):
-            reason = wording.fault(kind, name, numbers[first : last + 1], episode, sound, plant)
+            own = numbers[first : last + 1]
+            if kind == "copied":
+                reason = wording.copied(name, sources, len(own), plant)
+            else:
+                reason = wording.fault(kind, name, own, episode, sound, plant)
             yield episode | {"kind": kind, "reason": reason, "readings": last - first + 1, "status": "open"}
 
 

@@ -1,5 +1,6 @@
 """All the checks that people see, as flags on readings and a table of episodes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from core.plant import Column, Plant
 from core.quality import episodes, patterns, reference, values
+from core.quality.copies import partial_copies
 from core.quality.episodes import Episode, Faults
 from core.quality.relations import Relation, relations
 from core.quality.series import Series
@@ -31,14 +33,15 @@ def check(record: Record, plant: Plant, rulings: Sequence[Ruling] = (), coded: R
     faults, sound = {}, {}
     for name in numeric:
         faults[name], sound[name] = _own_faults(record[name], columns[name], events=bool(plant.site))
-    related = relations({name: one for name, one in sound.items() if not columns[name].formula}, record)
+    measured = {name: one for name, one in sound.items() if not columns[name].formula}
+    related, sources = _compare_columns(faults, measured, record, plant)
     _spare_shared_peaks(faults, sound, record, plant, related)
     _compare_with_lab(faults, sound, record, columns)
     rows: list[Episode] = []
     for name in numeric:
         kept = record[name].kept.to_numpy()
         faults[name] = {kind: open_ for kind, found in faults[name].items() if (open_ := found & ~kept).any()}
-        rows += episodes.of_faults(name, faults[name], record[name], sound, plant)
+        rows += episodes.of_faults(name, faults[name], record[name], sound, plant, sources.get(name, []))
     rows += episodes.of_gaps(record, coded or {}, plant, rulings)
     rows += episodes.of_relations(related, record, plant, rulings)
     rows += episodes.of_settled(record, coded or {}, plant, rulings)
@@ -73,6 +76,25 @@ def _marked(at: np.ndarray, readings: pd.DataFrame) -> np.ndarray:
     marked = np.zeros(len(readings), bool)
     marked[at] = True
     return marked
+
+
+def _compare_columns(
+    faults: dict[str, Faults], measured: Mapping[str, Series], record: Record, plant: Plant
+) -> tuple[list[Relation], dict[str, list[str]]]:
+    """The relations that hold throughout, and for each column those that it copies for a while, which is a fault.
+
+    A total rightly equals one of its parts while the other is zero, and so does a column that is described as tied.
+    """
+    related, sources = relations(measured, record), defaultdict(list)
+    families = [{one.column, *one.sources} for one in related if len(one.sources) > 1]
+    for copied in () if plant.site else partial_copies(measured):
+        name, pair = copied.column, {copied.column, copied.source}
+        if copied.source in plant.tied(name) or any(pair <= family for family in families):
+            continue
+        sources[name].append(copied.source)
+        faults[name]["copied"] = faults[name].get("copied", False) | _marked(copied.at, record[name])
+        related = [one for one in related if {one.column, *one.sources} != pair]
+    return related, sources
 
 
 def _spare_shared_peaks(

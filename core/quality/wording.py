@@ -1,6 +1,6 @@
 """Why something was flagged, in an operator's words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from core.text import counted, length_text, listed, moment, number, quantity
 KINDS = {
     "reference": "Disagrees with the lab",
     "copy": "Copy of another column",
+    "copied": "Copies another column for a while",
     "computed": "Computed from other columns",
     "stuck": "Stuck",
     "code": "Missing-value code",
@@ -82,5 +83,14 @@ def relation(found: Relation, plant: Plant) -> str:
         "product": f"{KINDS['computed']}: a product or ratio of {sources}",
         "removal": f"{KINDS['computed']}: the removal between {sources}",
     }[found.form]
-    leaked = [plant.label(name) for name in (found.column, *found.sources) if name in plant.outcomes]
-    return said + (f". In a model this would leak the outcome {listed(leaked)}" if leaked else "")
+    return said + _leak([found.column, *found.sources], plant)
+
+
+def copied(name: str, sources: Sequence[str], readings: int, plant: Plant) -> str:
+    same = f"the same values as {listed(map(plant.label, sources), 'or')} for {counted(readings, 'reading')} in a row"
+    return f"{KINDS['copied']}: {same}{_leak([name, *sources], plant)}"
+
+
+def _leak(names: Sequence[str], plant: Plant) -> str:
+    leaked = [plant.label(name) for name in names if name in plant.outcomes]
+    return f". In a model this would leak the outcome {listed(leaked)}" if leaked else ""

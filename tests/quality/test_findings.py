@@ -175,3 +175,21 @@ def test_flags_on_outcomes_are_of_most_concern():
     flags = pd.DataFrame({"column": columns, "kind": kinds, "readings": [99, 50, 9, 3, 5], "start": 0})
     plant = describe({"tp": "outcome", "flow": "input", "note": "ignore"})
     assert in_order_of_concern(flags, plant).index.tolist() == [4, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "freq", "first", "last"),
+    [(200, "D", 50, 69), (30_000, "5min", 100, 399), (30_000, "5min", 24_000, 29_999)],
+)
+def test_a_copy_over_part_of_the_record_is_found_with_its_extent(rows, freq, first, last):
+    table = pd.DataFrame({"out": course(rows, freq), "other": course(rows, freq, level=90, seed=1)})
+    table.iloc[first : last + 1, 1] = table.out.iloc[first : last + 1]
+    (found,) = episodes(table, out="outcome").query("kind in ('copy', 'copied')").itertuples()
+    assert (found.kind, found.column, found.start, found.end) == ("copied", "other", *table.index[[first, last]])
+    assert "leak the outcome out" in found.reason
+
+
+def test_two_coarse_readings_of_the_same_water_are_not_copies():
+    true, random = course(5000), np.random.default_rng(1)
+    table = pd.DataFrame({name: (true + random.normal(0, 0.05, 5000)).round() for name in "ab"})
+    assert "copied" not in set(episodes(table).kind)
