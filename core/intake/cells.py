@@ -21,10 +21,10 @@ _MISSING = re.compile(
     rf"{_EMPTY}|none|missing|no (data|sample|result|value|flow|discharge)|not (sampled|tested|measured|analy[sz]ed)"
     r"|n/?[smt]|[+-]?inf(inity)?|bad( input| data| quality)?|shutdown|intf shut|calc failed|i/o timeout|comm fail"
     r"|scan off|pt created|configure|not connect(ed)?|unit down|out of serv(ice)?|invalid( data)?|err(or)?|offline"
-    r"|undefined|k\.a\.|s/d|arc off-line|\[-\d+\].*|未检测?|未测|缺测|无数据|停机|停运"
+    r"|undefined|<na>|<gated>|k\.a\.|s/d|arc off-line|\[-\d+\].*|未检测?|未测|缺测|无数据|停机|停运"
 )
 _NOT_DETECTED = re.compile(
-    r"n\.? ?d\.?|b\.?d\.?l\.?|nil|n\.n\.|no[nt][ -]?detect(ed)?|below detection( limit)?"
+    r"n\.? ?d\.?|b\.?d\.?l\.?|blq|nil|n\.n\.|no[nt][ -]?detect(ed)?|below detection( limit)?"
     r"|< ?(lod|loq|lor|m?dl|m?rl|pql|bg|ng|nwg|l[qd])|未检出|低于检出限"
 )
 _RESULT = re.compile(
@@ -33,6 +33,7 @@ _RESULT = re.compile(
     re.IGNORECASE,
 )
 _TIMES_TEN = re.compile(r"(?<=\d) ?[×xX*] ?10(?:\^([+-]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")  # as labs write counts: 2.4×10³
+_WITH_LIMIT = re.compile(r"(?i)^(?:nd|bdl|blq) ?\([a-z]*[ :=<-]*([\d.,]+)\)$")  # BDL (DL: 0.5)
 _PLAIN = re.compile(r"-?[0-9]{1,99}([.,][0-9]+)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _WRITTEN_WITH = {
@@ -88,7 +89,7 @@ def result(text: str, mark: Mark = ".") -> Result | None:
     plain = _plain(text)
     if _NOT_DETECTED.fullmatch(plain.casefold()):
         return Result(math.nan, NOT_DETECTED)
-    match = _RESULT.fullmatch(plain)
+    match = _RESULT.fullmatch(_WITH_LIMIT.sub(r"<\1", plain))
     if not match or not (marks := _marks(match["digits"])):
         return None
     if match["power"] and "," in match["digits"]:
@@ -119,7 +120,9 @@ def kind(text: str) -> Kind:
         return "number"
     if is_missing(text):
         return "missing"
-    stamp = re.match(dates.STAMP, re.sub(*dates.YEAR_LAST, text))
+    for pattern, reordered in dates.REORDERINGS.items():
+        text = re.sub(pattern, reordered, text)
+    stamp = re.match(dates.STAMP, text)
     if not stamp or (stamp["clock"] and not dates.clock(stamp["clock"])):
         return "text"
     if not stamp["date"]:

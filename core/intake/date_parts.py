@@ -1,5 +1,6 @@
 """Dates that a table writes in parts, leaving the rest to other columns or to its title."""
 
+import calendar
 import re
 from datetime import date
 
@@ -21,6 +22,33 @@ def date_in_parts(table: Table, inquiry: Inquiry) -> tuple[pd.Series | None, lis
 
 def _stated_month(table: Table) -> int | None:
     return next(filter(None, (dates.period_in(title)[1] for title in table.titles)), None)
+
+
+def _agreed_month(table: Table, inquiry: Inquiry) -> int | None:
+    """Each month's sheet begins as a copy of the last, and its title is not always brought up to date."""
+    titled, named = (
+        dates.period_in(table.caption)[1] or dates.period_in(table.title)[1],
+        dates.period_in(table.sheet)[1],
+    )
+    if not titled or not named or titled == named:
+        return _stated_month(table)
+    months = {"sheet": named, "title": titled}
+    options = {source: f"The {source}: {calendar.month_name[month]}" for source, month in months.items()}
+    return months[inquiry.ask("month", "its name and its title give different months. Which is right?", options)]
+
+
+def _turn_of_month(cells: pd.Series) -> pd.Series:
+    """The rows after the turn, in a report that runs from the 26th to the 25th."""
+    days = cells.str.extract(_DAY_OF_MONTH)[0].astype(float).ffill()
+    after = (days.diff() < -20).cumsum() > 0
+    return after & (days[after].max() < days[~after].min())
+
+
+def _running_on(cells: pd.Series, turn: pd.Series, first: str, inquiry: Inquiry) -> pd.Series:
+    if not re.fullmatch(r"20\d\d-(0?[1-9]|1[0-2])", first):
+        inquiry.refuse("write the month like 2024-03.")
+    months = turn.map({False: first, True: str(pd.Period(first, "M") + 1)}).astype("str")
+    return (months + "-" + cells.str.extract(_DAY_OF_MONTH)[0]).fillna(cells)
 
 
 def _carried(cells: pd.Series) -> pd.Series:
@@ -56,9 +84,13 @@ def _dotted(table: Table, inquiry: Inquiry) -> tuple[pd.Series, list[int]] | Non
     return (month.astype("str") + "月" + day.astype("str") + "日").reindex(cells.index).fillna(cells), [place]
 
 
+def _announces_dates(name: str) -> bool:
+    return headings.DATE.within(name) and not headings.OTHER_TIME.within(name)  # not "Rain to date"
+
+
 def _day_column(table: Table, pattern: str) -> int | None:
     """A column headed as a day or a date, or as a time if its cells say that they are days."""
-    named = [table.headed(headings.DAY), *(at for at, name in table.names.items() if headings.DATE.within(name))]
+    named = [table.headed(headings.DAY), *(at for at, name in table.names.items() if _announces_dates(name))]
     named += [at for at in table.holding("text") if headings.TIME.within(table.names[at])]
     return next((at for at in named if at is not None and table.mostly(at, re.compile(pattern).fullmatch)), None)
 
@@ -74,8 +106,13 @@ def _days_of_month(table: Table, inquiry: Inquiry) -> tuple[pd.Series, list[int]
     if month is not None:
         months = _carried(table.body[month])
         months = months.map(lambda text: str(dates.MONTHS.get(text.casefold(), text)).removesuffix("月")).astype("str")
-    elif stated := _stated_month(table):
+    elif day is not None and (turn := _turn_of_month(table.body[day])).any():
+        text = "its days run from one month into the next. In which month is the first?"
+        return _running_on(table.body[day], turn, inquiry.ask("month", text, example="2024-03"), inquiry), [day]
+    elif stated := _agreed_month(table, inquiry):
         months = str(stated)
+        if year is None and (short := re.fullmatch(r"[^\W\d]+[ '_-]?(\d\d)", table.sheet)):  # as in "Dec 23"
+            years = f"20{short[1]}" if dates.period_in(table.sheet)[1] else ""
     elif day is not None and (not headings.DAY.names(table.names[day]) or "month" in table.names[day].casefold()):
         text = f'column "{table.name(day)}" holds only days of the month. Which month is it?'
         years, _, months = inquiry.ask("month", text, example="2024-03").partition("-")

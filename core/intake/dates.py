@@ -16,8 +16,11 @@ STAMP = (
     r"| \d\d?\.\d\d(?:\.\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?)?$"
 )
 
-# Java and C write the year last: Wed Mar 13 08:00:00 PDT 2024. The second text puts it back with the date.
-YEAR_LAST = r"^(.*[A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$", r"\1 \3 \2"
+# Patterns that put the time of day last: for 08:00 13/03/2024, and for Java's Wed Mar 13 08:00:00 PDT 2024.
+REORDERINGS = {
+    r"^(\d\d?:[\d:]+(?: ?[AaPp][Mm])?),? (\d+[-./]\w+[-./]\d+)$": r"\2 \1",
+    r"^(.*[A-Za-z]{3} +\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$": r"\1 \3 \2",
+}
 
 STATED_CLOCK = re.compile(r"(?i)(?<![a-z])(?:utc|gmt)(?![a-z]) ?(?:([+-])(\d\d?):?(\d\d)?)?")
 
@@ -164,6 +167,7 @@ _YEAR = r"(?<!\d)((?:19[5-9]|20[0-6])\d)"
 def period_in(title: str) -> tuple[int | None, int | None]:
     """The one year and the one month that a title or a name states. A whole date is taken for the day of printing."""
     text = re.sub(r"\d{1,4}[-./年]\d\d?[-./月]\d{1,4}", " ", _plain(title))
+    text = re.sub(r"(?<!\d)20\d\d ?[-/–] ?(1[3-9]|[2-6]\d)(?!\d)", " ", text)  # 2023-24 is two years
     years = {int(year) for year in re.findall(rf"{_YEAR}(?:0[1-9]|1[0-2])?(?!\d)", text)}
     numbered = re.findall(rf"{_YEAR}[-_./]?(\d\d)(?!\d)|(\d\d?)(?:月|[-_./](?=\d{{4}}))", text)
     months = {int(after or before) for _, after, before in numbered} & set(range(1, 13))

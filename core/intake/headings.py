@@ -56,7 +56,7 @@ SAMPLE = Words(r"(sample|lab|probe)( ?(no|nr|num|number|id|code|#))?|样品(编)
 COUNTER = Words(r"no|nr|num|number|id|#|s no|sr no|index|row|record|run|obs|unnamed 0|序号|编号")
 
 TAG = Words(
-    r"(tag|var|variable|param|parameter|analyte|characteristic|determinand|test|item|signal|sensor|channel|metric"
+    r"(tag|var|variable|param|parameters?|analyte|characteristic|determinand|test|item|signal|sensor|channel|metric"
     r"|chemical|compound|field)( ?(name|id|index|label|path|desc|description))?|paramètre|parámetro|parâmetro|parametro"
     r"|name|analysis|constituent|component|pollutant|measurement|(kenn|mess)grösse"
     r"|(检测|监测|分析|化验)?(项目|指标|参数|因子)(名称)?|位号|变量名?"

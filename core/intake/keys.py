@@ -88,7 +88,7 @@ def _is_time(table: Table, place: int) -> bool:
     name = table.names[place]
     is_serial = headings.TIME.within(name) and re.search(r"(?i)_ms|unix|epoch|serial", name)
     is_part = headings.WEEKDAY.names(name) or headings.ZONE.names(name)
-    is_fraction = re.fullmatch(r"ms|(?i:millitm|milli ?sec(ond)?s?|msecs?|time \(fract\. sec\))", name)
+    is_fraction = re.fullmatch(r"ms|毫秒|\w+TimeMS|(?i:millitm|milli ?sec(ond)?s?|msecs?|time \(fract\. sec\))", name)
     return table.kinds[place] in ("date", "clock") or bool(is_serial or is_fraction or is_part)
 
 

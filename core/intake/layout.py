@@ -84,7 +84,7 @@ def _rows_without_values(cells: pd.DataFrame) -> np.ndarray:
         over_dates = (cell for cell, below in zip(row[:4], following, strict=False) if kind(below) == "date")
         if any(kind(cell) == "text" and headings.TIME.within(cell) for cell in over_dates):
             wordy[place] = "date" not in map(kind, row)
-    for place in _dates_over_headers(cells, wordy):
+    for place in [*_dates_over_headers(cells, wordy), *_lone_months(cells)]:
         wordy[place] = True
     forms = [place for place, row in enumerate(head[:_FORM]) if not wordy[place] and _labels_in(row)]
     wordy[forms] = 2 * len(forms) < np.count_nonzero(~wordy)
@@ -98,6 +98,15 @@ def _dates_over_headers(cells: pd.DataFrame, wordy: np.ndarray) -> Iterator[int]
         header = next(filter(None, below), [])
         is_header = len(header) > 1 and not any(kind(cell) in _VALUES for cell in header)
         if len(own) == 1 and kind(own[0]) == "date" and is_header:
+            yield place
+
+
+def _lone_months(cells: pd.DataFrame) -> Iterator[int]:
+    """So is a month that stands among the days of a log."""
+    lone = np.flatnonzero((cells != "").sum(axis=1) == 1) if len(cells) <= _MOST_CAPTIONS and cells.shape[1] > 1 else ()
+    for place in lone:
+        text = max(cells.iloc[place])
+        if kind(text) == "date" and dates.period_in(text)[1]:
             yield place
 
 
@@ -119,7 +128,7 @@ def _words_in(row: list[str]) -> list[str]:
 
 
 def _sections(cells: pd.DataFrame, wordy: np.ndarray) -> list[_Section]:
-    """A section starts at the first values, under each header, and under a line that names a sampling point."""
+    """A section starts at the first values, under each header, and under a line that names a point or a month."""
     data = np.flatnonzero(~wordy)
     places = np.flatnonzero(wordy)
     gaps: dict[int, dict[int, list[str]]] = {0: {}} if len(data) else {}
@@ -140,9 +149,15 @@ def _sections(cells: pd.DataFrame, wordy: np.ndarray) -> list[_Section]:
                 sections.append(replace(section, start=max(header) + 1))
         elif previous is None:
             sections.append(replace(section, header={}))
-        elif point_in(section.caption) and len(section.caption) < 30 and point_in(previous.caption):
+        elif _are_alike(section.caption, previous.caption):
             sections.append(replace(section, header=dict(previous.header)))
     return sections
+
+
+def _are_alike(caption: str, previous: str) -> bool:
+    """Both name a sampling point, or both a month."""
+    are_months = dates.period_in(caption)[1] and dates.period_in(previous)[1] and not dates.without_period(caption)
+    return len(caption) < 30 and bool(are_months or (point_in(caption) and point_in(previous)))
 
 
 def _heading(section: _Section) -> tuple[list[list[str]], str]:

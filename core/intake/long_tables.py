@@ -66,6 +66,8 @@ def without_controls(table: Table, log: Log) -> Table:
     for place, name in table.names.items():
         if headings.SAMPLE_KIND.names(name) and table.kinds[place] == "text":
             controls = [text for text in table.body[place].unique()[:10_000] if headings.CONTROL.names(text)]
+            if "type" not in name.casefold():  # among names, MS may be the mixed sludge
+                controls = [text for text in controls if len(text) > 3 or not text.isascii()]
             rows = table.body[place].isin(controls).to_numpy()
             if rows.any() and not rows.all():
                 log.skip(table.cells_in(rows), "of the lab's control samples", [f'"{text}"' for text in controls])

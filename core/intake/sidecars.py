@@ -51,6 +51,8 @@ def _are_monitor_marks(name: str, codes: Collection[str]) -> bool:
 def _role(table: Table, place: int, *, is_long: bool) -> str | None:
     name, texts = table.names[place], set(table.samples[place]) or set(table.body[place].unique()) - {""}
     last_words = [name, " ".join(headings.words(name).split()[-1:])]
+    owner = fold(" ".join(headings.words(name).split()[:-1]))  # "Pump status" is about a pump, not about a column
+    is_owned = owner in ("", *(fold(headings.words(other)) for other in table.names.values()))
 
     def called(words: Words) -> bool:
         return any(map(words.names, last_words))
@@ -62,7 +64,8 @@ def _role(table: Table, place: int, *, is_long: bool) -> str | None:
     if table.kinds[place] == "number" and not all(fold(text) in _SIGNS for text in texts):
         are_codes = all(text.isdecimal() for text in texts) and len(texts) <= 12
         is_status = is_long and (called(headings.STATUS) or called(headings.QUALIFIER))
-        is_quality = headings.QUALITY.names(name) or (called(headings.QUALITY) and str(_OPC_GOOD) in texts)
+        is_opc = str(_OPC_GOOD) in texts and (called(headings.QUALITY) or called(headings.STATUS))
+        is_quality = is_opc or (called(headings.QUALITY) and (is_owned or headings.QUALITY.names(name)))
         return "quality" if are_codes and (is_quality or is_status) else None
     if called(headings.UNIT) and (
         is_long or 2 * sum(is_unit(text) or kind(text) == "missing" for text in texts) > len(texts)
@@ -77,8 +80,7 @@ def _role(table: Table, place: int, *, is_long: bool) -> str | None:
     if is_long:
         is_status = called(headings.STATUS) and len(texts) <= 8 and max(map(len, texts), default=0) <= 20
         return "quality" if texts and (all(judged) or called(headings.QUALITY) or is_status) else None
-    owner = fold(" ".join(headings.words(name).split()[:-1]))  # "Pump status" is about a pump, not about a column
-    is_status = called(headings.STATUS) and all(judged) and owner in ("", *map(fold, table.names.values()))
+    is_status = called(headings.STATUS) and all(judged) and is_owned
     return "quality" if any(judged) and (called(headings.QUALITY) or is_status) else None
 
 

@@ -49,8 +49,9 @@ def stamps_of(table: Table, inquiry: Inquiry) -> tuple[times.Stamps | None, list
     if written is None:
         place = _unreadable_dates(table)
         return (None, []) if place is None else (times.split(table.body[place]), [place])
-    if place is not None and table.mostly(place, re.compile(dates.YEAR_LAST[0]).match):
-        written = written.str.replace(*dates.YEAR_LAST, regex=True)
+    for pattern, reordered in dates.REORDERINGS.items():
+        if place is not None and table.mostly(place, re.compile(pattern).match):
+            written = written.str.replace(pattern, reordered, regex=True)
     stamps = times.split(written)
     if clock_place is not None and not stamps.has_clock:
         clocks, more = _clocks(table, clock_place)
@@ -78,7 +79,8 @@ def _unreadable_dates(table: Table) -> int | None:
 def past_midnight(moments: np.ndarray, inquiry: Inquiry) -> np.ndarray:
     """A log sheet's day may run from 08:00 to 06:00 under one date. Its small hours belong to the next day.
 
-    That shows as a clock that rises, falls once to before its start, and rises again, on most days.
+    That shows as a clock that rises, falls once to before its start, and rises again, on most days, and never
+    leaps by over half a day.
     """
     known = pd.Series(moments).dropna()
     day = known.dt.floor("D")
@@ -88,7 +90,13 @@ def past_midnight(moments: np.ndarray, inquiry: Inquiry) -> np.ndarray:
         return moments
     later = known + pd.to_timedelta(is_early.astype(int), "D")
     steps = later.groupby(run).diff()
-    days = pd.DataFrame({"early": is_early, "back": steps < pd.Timedelta(0), "on": steps > pd.Timedelta(0)})
+    days = pd.DataFrame(
+        {
+            "early": is_early,
+            "back": (steps < pd.Timedelta(0)) | (steps > pd.Timedelta("12h")),
+            "on": steps > pd.Timedelta(0),
+        }
+    )
     days = days.groupby(run).sum()
     wraps = (days.early > 0) & (days.back == 0) & (days.on > 1)
     if wraps.sum() < 0.8 * ((days.early > 0) | (days.back > 0)).sum() or 2 * wraps.sum() <= (days.on > 1).sum():
@@ -137,7 +145,7 @@ def _as_clock(text: str, are_fractions: bool, are_hours: bool = False) -> str:
         digits = f"{text}00".zfill(4) if are_hours else text.zfill(4)
         return ":".join(re.findall("..", digits))
     stamp = re.match(dates.STAMP, re.sub(r"^(\d\d?:\d\d) ?[-–~] ?\d\d?:\d\d$", r"\1", text))  # a period by its start
-    return "" if kind(text) == "missing" else stamp["clock"] if stamp and stamp["clock"] else text
+    return stamp["clock"] if stamp and stamp["clock"] else "" if kind(text) in ("missing", "date") else text
 
 
 def _clocks(table: Table, place: int) -> tuple[pd.Categorical, list[int]]:
@@ -166,8 +174,15 @@ def stated_day(table: Table, lack: str, inquiry: Inquiry) -> date:
 
 
 def _one_day(table: Table, place: int, inquiry: Inquiry) -> pd.Series:
-    """A log of one day has only times. Where they pass midnight, the next day begins."""
+    """A log of one day has only times. Where they pass midnight, the next day begins.
+
+    A longer log may write each date on a line of its own, among the times.
+    """
+    cells = table.body[place]
+    is_date = cells.isin([text for text in cells.unique()[:100_000] if kind(text) == "date"])
+    if is_date.iloc[0]:
+        return cells.where(is_date).ffill()
     first = stated_day(table, f'column "{table.name(place)}" has times of day but no date', inquiry)
-    seconds = table.body[place].map(lambda cell: (dates.clock(cell) or (np.nan,))[0]).astype(float).ffill()
+    seconds = cells.map(lambda cell: (dates.clock(cell) or (np.nan,))[0]).astype(float).ffill()
     passed = (seconds.diff() < -12 * 3600).cumsum()
     return (pd.Timestamp(first) + pd.to_timedelta(passed, "D")).dt.strftime("%Y-%m-%d").astype("str")

@@ -18,6 +18,7 @@ from tests.intake.files import cells, question, read, times, values
         ("mardi 12 mars 2024", "2024-03-12"),
         ("14/out/24", "2024-10-14"),
         ("2024031308", "2024-03-13 08:00"),
+        ("08:05 13/03/2024", "2024-03-13 08:05"),
         ("Q2 2024", "2024-04-01"),
     ],
 )
@@ -117,6 +118,11 @@ EXPORTS = {
     "counts and estimates": (
         "Date,Coli\n2024-03-01,2.4×10³\n2024-03-02,3.5x10^2\n2024-03-03,12 J\n",
         {"Coli": [2400, 350, 12]},
+    ),
+    "a limit in brackets": ("Date,BOD\n2024-03-01,BDL (DL:2)\n2024-03-02,BLQ\n", {"BOD": ["<2", "ND"]}),
+    "a status for each tag": (
+        "Time,Flow,Status,pH,Status\n2024-03-13 08:00,1.1,192,7.1,192\n2024-03-13 08:01,0,24,7.2,192\n",
+        {"Flow": [1.1], "pH": [7.1, 7.2]},
     ),
     "thousands as K": ("Date,Flow\n2024-03-01,1.20 K\n2024-03-02,980\n", {"Flow": ["?1.20 K", 980]}),
 }

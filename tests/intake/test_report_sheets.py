@@ -5,7 +5,7 @@ from datetime import datetime, time
 import pytest
 
 from core.errors import OutfallError
-from tests.intake.files import cells, read, times, values, workbook
+from tests.intake.files import cells, question, read, times, values, workbook
 
 
 def march(day):
@@ -83,6 +83,7 @@ def log_sheet(*hours):
 
 def test_a_shift_that_runs_past_midnight_ends_on_the_next_day():
     assert log_sheet(8, 16, 2) == ["2024-03-01 08:00", "2024-03-01 16:00", "2024-03-02 02:00"]
+    assert log_sheet(9, 10, 8) == ["2024-03-01 08:00", "2024-03-01 09:00", "2024-03-01 10:00"]
     assert log_sheet(16, 8, 2) == ["2024-03-01 02:00", "2024-03-01 08:00", "2024-03-01 16:00"]
 
 
@@ -99,3 +100,33 @@ def test_a_certificate_with_samples_across_and_a_column_of_limits():
 def test_rows_grouped_under_their_sampling_point():
     rows = [["Parameter", march(1), march(8)], ["Influent"], ["BOD", 200, 210], ["Effluent"], ["BOD", 5, 6]]
     assert values(workbook({"Results": rows})) == {"Influent BOD": [200, 210], "Effluent BOD": [5, 6]}
+
+
+@pytest.mark.parametrize("year", ["", " 2024"])
+def test_months_named_between_the_days(year):
+    rows = [["Log 2024"], ["Day", "pH"], [f"January{year}"], [1, 7], [31, 7], [f"February{year}"], [1, 8]]
+    assert times(workbook({"Log": rows})) == ["2024-01-01", "2024-01-31", "2024-02-01"]
+
+
+def test_dates_on_lines_of_their_own_between_the_times():
+    rows = [["Time", "pH"], [march(1)], ["08:00", 7], ["10:00", 7], [march(2)], ["08:00", 8]]
+    assert times(workbook({"Log": rows})) == ["2024-03-01 08:00", "2024-03-01 10:00", "2024-03-02 08:00"]
+
+
+def test_days_that_run_into_the_next_month_are_asked_about():
+    book = workbook({"Log": [["January 2024"], ["Day", "pH"], [30, 7], [31, 7], [1, 8]]})
+    assert question(book).key == "month"
+    assert times(book, month="2023-12") == ["2023-12-30", "2023-12-31", "2024-01-01"]
+
+
+def test_a_title_left_from_last_month_is_asked_about():
+    book = workbook({name: [["Report for January 2024"], ["Day", "pH"], [1, 7]] for name in ("Jan", "Feb")})
+    assert question(book).options == {"sheet": "The sheet: February", "title": "The title: January"}
+    assert times(book, month="sheet") == ["2024-01-01", "2024-02-01"]
+
+
+def test_a_financial_year_is_two_years():
+    book = workbook({name: [["FY 2023-24"], ["Day", "pH"], [1, 7]] for name in ("Dec", "Jan")})
+    assert question(book).key == "year"
+    assert times(book, year="2023") == ["2023-12-01", "2024-01-01"]
+    assert times(workbook({"Dec 23": [["Day", "pH"], [1, 7]]})) == ["2023-12-01"]
