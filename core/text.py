@@ -26,6 +26,11 @@ def quantity(value: float | None, unit: str, digits: int = 3) -> str:
     return text if text == NOTHING else f"{text} {unit}".rstrip()
 
 
+def with_unit(words: str, unit: str) -> str:
+    """'Maximum (mg/L)', for an axis, a heading or a field."""
+    return f"{words} ({unit})" if unit else words
+
+
 def signed(change: float, digits: int = 2) -> str:
     return ("+" if change > 0 else "") + number(change, digits)
 
@@ -55,6 +60,10 @@ def length_text(length: timedelta) -> str:
         if (times := abs(length) / size) >= 2 or times == 1:
             return counted(int(times) if unit == "year" else round(times), unit)
     return counted(round(times), "minute")
+
+
+def ahead_text(length: timedelta, present: str = "Present estimate") -> str:
+    return f"{length_text(length)} ahead" if length else present
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

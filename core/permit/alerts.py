@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from datetime import datetime, time
 from typing import Any, Literal, get_args
 
 import pandas as pd
 
 from core.permit.compliance import breaks, nearest_bound
 from core.permit.forecasts import WARNING_CHANCE, is_prompt
-from core.permit.outlook import Outlook
+from core.permit.outlook_words import chance_text, outlook_text, so_far_text
 from core.permit.periods import DAY
 from core.permit.standing import Check, Standing
-from core.permit.wording import beside, beyond_text, exact, limit_noun, period_text
+from core.permit.wording import beside, exact, limit_noun, period_text
 from core.plant import Limit, Plant
-from core.text import counted, listed, moment, percent, quantity
+from core.text import listed, moment, quantity
 
 Level = Literal["exceeded", "warning", "check data", "stale", "no data", "ok", "no limit"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # the worst first
@@ -123,51 +122,9 @@ def _breach_text(row: Any, limit: Limit) -> str:
     ).strip()
 
 
-def so_far_text(ahead: Outlook, unit: str) -> str:
-    span, mean = ahead.term.span, "geometric mean" if "geometric" in ahead.term.limit.of else "mean"
-    if ahead.so_far is None:
-        return f"no result yet this {span}."
-    return (
-        f"the {span}'s {mean} so far is {beside(ahead.so_far, ahead.bound, unit)}, from {counted(ahead.days, 'day')}."
-    )
-
-
-def outlook_text(ahead: Outlook, unit: str, *, with_room: bool = True) -> str:
-    """The chance that the period ends outside its limit, and the room that is left."""
-    limit, span, said = ahead.term.limit, ahead.term.span, []
-    upper = ahead.bound == limit.max
-    if ahead.room is None:
-        return f"No more sampling days are expected this {span}."
-    if ahead.chance is not None:
-        chance = chance_text(ahead.chance).capitalize()
-        said.append(f"{chance} chance that the {span} ends {beyond_text(limit.min, limit.max, unit)}.")
-    days = counted(ahead.remaining, "remaining sampling day")
-    if upper and ahead.room < 0:
-        said.append(f"Even zeros on its {days} would not bring the {span} back.")
-    elif with_room and ahead.room > 0:
-        room = quantity(_rounded_safely(ahead.room, upper), unit)
-        said.append(f"The {days} {'may average at most' if upper else 'must average at least'} {room}.")
-    return " ".join(said)
-
-
-def _rounded_safely(room: float, upper: bool) -> float:
-    """To three figures, towards the side that keeps the limit."""
-
-    return float(Context(3, ROUND_FLOOR if upper else ROUND_CEILING).create_decimal(f"{room:.12g}"))
-
-
-def chance_text(chance: float) -> str:
-    """No forecast is certain, so none reads as 0% or 100%."""
-    return percent(min(max(chance, 0.001), 0.999))
-
-
-def open_forecasts(standing: Standing) -> pd.DataFrame:
-    """The predictions whose result is not yet known."""
-    return standing.forecasts[standing.forecasts.measured.isna()]
-
-
 def _of_forecast(standing: Standing, plant: Plant) -> list[Alert]:
-    coming, limit, name = open_forecasts(standing), standing.watched, standing.column
+    limit, name = standing.watched, standing.column
+    coming = standing.forecasts[standing.forecasts.measured.isna()]
     risky = coming[coming.chance >= WARNING_CHANCE]
     if risky.empty or limit is None:
         return []
@@ -175,10 +132,10 @@ def _of_forecast(standing: Standing, plant: Plant) -> list[Alert]:
     held = Limit(min=None if pd.isna(row.min) else row.min, max=None if pd.isna(row.max) else row.max)
     bound = float(nearest_bound(held, row.prediction))
     dated = isinstance(row.time, datetime) and pd.notna(row.time)
-    when = f"at {moment(row.time)}" if dated else "in the latest sample"
+    when = f"{'at' if row.time.time() != time.min else 'on'} {moment(row.time)}" if dated else "in the latest sample"
     text = (
         f"{plant.label(name)}: {chance_text(row.chance)} chance of being {'over' if bound == held.max else 'under'} "
-        f"{exact(bound, unit)} {when.replace('at', 'on', 1) if dated and ':' not in when else when}. "
+        f"{exact(bound, unit)} {when}. "
         f"Expected: {quantity(row.prediction, unit)}."
     )
     key = f"{name}|forecast|{coming.time.min().date() if dated else row.time}"

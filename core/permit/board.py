@@ -1,12 +1,13 @@
 """The words of the status board: one line for each column, with its result, its limits and what is expected."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from typing import Any
 
 import pandas as pd
 
-from core.permit.alerts import LEVELS, ON_COURSE_CHANCE, Level, chance_text, is_on_course, outlook_text
+from core.permit.alerts import LEVELS, ON_COURSE_CHANCE, Level, is_on_course
+from core.permit.outlook_words import chance_text, outlook_text
 from core.permit.overview import PlantStatus
 from core.permit.periods import DAY
 from core.permit.standing import RECENT_DAYS, Check, Standing
@@ -76,7 +77,7 @@ def line(standing: Standing, status: PlantStatus) -> Line:
         unit=plant.unit(name) if latest and not (latest.typed and pd.isna(latest.value)) else "",
         age=_age(standing, status),
         limits=[_limit(check, status) for check in standing.checks],
-        expected=[_expected(row, standing, status) for row in standing.forecasts.itertuples()],
+        expected=[_expected(row, standing, status) for row in _worth_showing(standing).itertuples()],
         remarks=_remarks(standing, plant),
     )
 
@@ -89,6 +90,9 @@ def _age(standing: Standing, status: PlantStatus) -> str:
         when = "Last sample"
     elif not status.is_present:
         when = moment(latest.time)
+    elif standing.pace >= DAY and latest.time.time() == time.min:  # a date alone says nothing of the hour
+        days = (status.now.date() - latest.time.date()).days
+        when = f"{days} days ago" if days > 1 else "Yesterday" if days == 1 else "Today"
     else:
         age = status.now - latest.time
         when = f"{length_text(age)} ago" if age.total_seconds() >= 60 else "Just now"
@@ -113,11 +117,17 @@ def _limit(check: Check, status: PlantStatus) -> Cell:
     return Cell(margin, rule, row.value / limit.max if limit.max and limit.max > 0 and limit.min is None else None)
 
 
+def _worth_showing(standing: Standing) -> pd.DataFrame:
+    """An estimate of a result that has since come in, and is sound, gives way to the forecasts."""
+    coming = standing.forecasts[standing.forecasts.measured.isna()]
+    return standing.forecasts if coming.empty or (standing.latest and standing.latest.flagged) else coming
+
+
 def _expected(row: Any, standing: Standing, status: PlantStatus) -> Cell:
     unit = status.plant.unit(standing.column)
     detail = f"likely {number(row.low)} to {number(row.high)}" if pd.notna(row.low) else ""
     if pd.notna(row.chance) and pd.isna(row.measured):
-        detail += f" · {chance_text(row.chance)} chance {beyond_text(row.min, row.max)}"
+        detail += f" · {chance_text(row.chance)} chance {beyond_text(row.min, row.max, unit)}"
     return Cell(f"{_when(row, standing, status)}: {quantity(row.prediction, unit)}", detail)
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.plant import Plant
-from core.text import listed, percent
+from core.plant import Plant, duration
+from core.text import ahead_text, listed, percent
 
 FEWEST_RESULTS = 20
 _WORST_RATIO = 1.1  # of the model's error to the naive rule's
@@ -48,9 +48,10 @@ def slips(skill: pd.DataFrame, drift: pd.DataFrame, plant: Plant) -> list[str]:
     said = []
     for name, own in skill.groupby("outcome", sort=False, observed=True):
         if own.worse.any():
-            excess = (own.error / own.naive_error)[own.worse].max() - 1
+            ratios = (own.error / own.naive_error)[own.worse]
+            excess, ahead = ratios.max() - 1, ahead_text(duration(own.horizon[ratios.idxmax()]), "at present")
             by = f"{excess:.0%} " if np.isfinite(excess) else ""
-            said.append(f"Its errors on {plant.label(name)} are {by}larger than those of the naive rule.")
+            said.append(f"Its errors on {plant.label(name)} {ahead} are {by}larger than by repeating the last result.")
         if own.narrow.any():
             held = percent(own.coverage[own.narrow].min())
             said.append(f"Its 90% intervals for {plant.label(name)} held only {held} of results.")

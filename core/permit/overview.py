@@ -1,7 +1,7 @@
 """A whole plant's status at one moment, and the sentence that sums it up."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from core.permit import alerts
@@ -101,8 +101,11 @@ class PlantStatus:
         """What is behind the headline: the worst alert, and how many others there are."""
         if not self.alerts:
             return ""
-        others = len(self.alerts) - 1
-        return self.alerts[0].text + f" See {counted(others, 'more warning')} below." * bool(others)
+        text, others = self.alerts[0].text, len(self.alerts) - 1
+        if sum(level not in ("ok", "no limit") for level in self._judged.values()) == 1:  # the headline has named it
+            text = text.removeprefix(f"{self.plant.label(self.alerts[0].column)}: ")
+            text = text[0].upper() + text[1:]
+        return text + f" See {counted(others, 'more warning')} below." * bool(others)
 
     @property
     def dateline(self) -> str:
@@ -115,4 +118,6 @@ class PlantStatus:
         if self.as_of > self.now + DAY:
             return f"Some readings are dated in the future, up to {moment(self.as_of)}, and are left out here."
         age = f", {length_text(self.now - self.as_of)} ago" if self.as_of < self.now else ""
+        if self.as_of.time() == time.min and self.now - self.as_of < 2 * DAY:  # a date alone says nothing of the hour
+            age = ""
         return f"Last reading {moment(self.as_of)}{age}."

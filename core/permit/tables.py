@@ -42,20 +42,22 @@ def worst_first(rows: pd.DataFrame) -> pd.DataFrame:
 
 def limits_table(rows: pd.DataFrame, plant: Plant) -> pd.DataFrame:
     limits = worst_first(summary(rows))
-    counts = [
-        ", ".join(f"{count:,} {status}" for status, count in row.items() if count)
-        for _, row in limits[list(STATUSES)].iterrows()
-    ]
     each = list(limits.itertuples())
     return pd.DataFrame(
         {
-            "Column": limits.column.map(plant.label),
-            "Limit": [f"{_basis(row)} {bounds_text(row.min, row.max, row.unit)}" for row in each],
+            "Measurement": limits.column.map(plant.label),
+            "Limit": list(map(rule_text, each)),
             "Status": list(map(_status, each)),
             "Worst figure": list(map(_figure, each)),
-            "Periods": counts,
+            "Periods": period_counts(limits),
         }
     )
+
+
+def period_counts(limits: pd.DataFrame) -> list[str]:
+    """'1 exceeded, 30 ok' for each row of a `compliance.summary`."""
+    counts = limits[list(STATUSES)].to_dict("records")
+    return [", ".join(f"{count:,} {status}" for status, count in row.items() if count) for row in counts]
 
 
 def periods_table(rows: pd.DataFrame) -> pd.DataFrame:
@@ -81,8 +83,9 @@ def _status(row: Any) -> str:
     return "OK" if row.status == "ok" else str(row.status).capitalize()
 
 
-def _basis(row: Any) -> str:
-    return basis_text(row.of).capitalize() if row.kind == "permit" else f"Target: {basis_text(row.of)}"
+def rule_text(row: Any) -> str:
+    basis = basis_text(row.of).capitalize() if row.kind == "permit" else f"Target: {basis_text(row.of)}"
+    return f"{basis} {bounds_text(row.min, row.max, row.unit)}"
 
 
 def _figure(row: Any) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from core.permit.forecasts import WARNING_CHANCE
 from core.plant import duration
-from core.text import counted
+from core.text import ahead_text, counted
 
 MODEL, LAST_VALUE = "Outfall's warnings", "Warn when the last value was over"
 FIELDS = ["horizon", "rule", "predictions", "hits", "misses", "false_alarms", "episodes", "foreseen", "lead", "brier"]
@@ -54,12 +54,15 @@ def _episodes(
 
 
 def record_text(record: pd.DataFrame) -> str:
-    """The shortest horizon's two rows of a track record, in a sentence."""
-    ours, rule = record.iloc[0], record.iloc[1]
+    """The shortest forecast's two rows of a track record, in a sentence. An estimate of the present gives no notice."""
+    forecasts = record[record.horizon.map(duration) > timedelta(0)]
+    ours, rule = (forecasts if len(forecasts) else record).head(2).itertuples()
+    ahead = ahead_text(duration(ours.horizon), "made before the lab result")
     alarms = counted(ours.false_alarms, "false alarm")
     if not ours.episodes:
         return f"no result was outside the limit, and there {'was' if ours.false_alarms == 1 else 'were'} {alarms}."
     return (
-        f"warnings caught {ours.hits:,} of {counted(ours.hits + ours.misses, 'result')} outside the limit, with "
-        f"{alarms}. The last value caught {rule.hits:,}, with {rule.false_alarms:,}."
+        f"warnings {ahead} caught {ours.hits:,} of {counted(ours.hits + ours.misses, 'result')} outside the limit, "
+        f"with {alarms}. Going by the last value caught {rule.hits:,}, "
+        f"with {counted(rule.false_alarms, 'false alarm')}."
     )

@@ -29,15 +29,16 @@ def savings_text(savings: Savings, plant: Plant) -> str:
 
 
 def option(scenario: SavedScenario, plant: Plant) -> str:
-    """A saved scenario with its savings, its largest effect, and what speaks against trusting it."""
+    """A saved scenario with its savings, its largest effect on a limited outcome, and what speaks against it."""
     said = [f"{scenario.name}: {changes_text(scenario, plant)}.", savings_text(scenario.savings, plant)]
     skilled = [answer for answer in scenario.answers if answer.skilled]
     if not skilled:
         said.append("The model has no skill here, so its effect on the discharge is unknown.")
     elif scenario.changes:
-        most = max(skilled, key=lambda one: abs(one.scenario - one.baseline) / (abs(one.baseline) or 1))
+        limited = [one for one in skilled if one.outcome in plant.columns and plant.columns[one.outcome].limits]
+        most = max(limited or skilled, key=lambda one: abs(one.scenario - one.baseline) / (abs(one.baseline) or 1))
         said.append(
-            f"The largest change is in {plant.label(most.outcome)}, from {number(most.baseline)} to "
+            f"{plant.label(most.outcome)} goes from {number(most.baseline)} to "
             f"{quantity(most.scenario, plant.unit(most.outcome))} (likely {number(most.low)} to {number(most.high)})."
         )
     if any(answer.support == "outside" for answer in scenario.answers):

@@ -7,14 +7,15 @@ from core.charts.scenarios import comparison
 from core.charts.status import add_notes
 from core.charts.trends import trend
 from core.permit import compliance
-from core.permit.wording import basis_text, bounds_text, period_text
+from core.permit.tables import period_counts, rule_text
+from core.permit.wording import period_text
 from core.quality.wording import when
 from core.record.formula import operands
 from core.review import decision_words
 from core.review.document import Block, Points, Section, Table
 from core.review.facts import Facts
 from core.scenarios.saved import side_by_side
-from core.text import counted, day, listed
+from core.text import counted, day
 
 
 def sections(facts: Facts) -> list[Section]:
@@ -36,12 +37,8 @@ def _compliance(facts: Facts) -> list[Block]:
     if rows.empty:
         return ["No limit was in force. Limits are set on the Limits page."]
     limits = compliance.summary(rows)
-    periods = [
-        listed(f"{row[status]:,} {status}" for status in compliance.STATUSES if row[status])
-        for _, row in limits.iterrows()
-    ]
-    overview = _judged(limits, facts)[["Quality", "Limit", "Period", "Value", "Unit"]].assign(Periods=periods)
-    tables = {"Limits": overview.rename(columns={"Period": "Worst period"})}
+    overview = _judged(limits, facts)[["Quality", "Limit", "Period", "Value", "Unit"]]
+    tables = {"Limits": overview.rename(columns={"Period": "Worst period"}).assign(Periods=period_counts(limits))}
     exceeded, unsure = rows.status == "exceeded", rows.status.isin(["check data", "incomplete"])
     longer = ~rows.of.isin(["sample", "daily mean", "daily load"])
     chosen = {
@@ -60,8 +57,7 @@ def _judged(rows: pd.DataFrame, facts: Facts) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Quality": facts.plant.label(row.column),
-            "Limit": f"{basis_text(row.of).capitalize()} {bounds_text(row.min, row.max, row.unit)}"
-            + " (target)" * (row.kind == "target"),
+            "Limit": rule_text(row),
             "Period": period_text(row.of, row.start, row.end, row.period),
             "Value": row.value,
             "Unit": row.unit,

@@ -87,26 +87,25 @@ def _limited(row: Any, facts: Facts) -> str:
 
 
 def _breach(row: Any) -> str:
-    bound = f"{'a limit' if row.kind == 'permit' else 'an operating target'} of {exact(row.limit)}"
+    bound = f"{'a limit' if row.kind == 'permit' else 'an operating target'} of {exact(row.limit, row.unit)}"
     when = period_text(row.of, row.start, row.end, row.period)
     return f"{beside(row.value, row.limit, row.unit)} against {bound} ({when})"
 
 
 def changes(facts: Facts) -> pd.DataFrame:
-    """Each column's mean, as a mean of daily means, beside the previous period's. Columns over a limit come first."""
+    """Each column's mean, as a mean of daily means, beside the previous period's. Those with a limit come first."""
     over, over_before = (_exceeded(rows) for rows in (facts.judged, facts.judged_before))
-    rows = []
-    for name, values in sorted(facts.measured.items(), key=lambda item: item[0] not in over):
+    rows, limited = [], set(facts.judged.column)
+    for name, values in sorted(facts.measured.items(), key=lambda item: (item[0] not in over, item[0] not in limited)):
         mean, before = _mean(values), _mean(facts.measured_before.get(name, values[:0]))
-        limited = name in set(facts.judged.column)
         row = {"Quality": facts.plant.title(name), "Results": len(values), "Highest": float(values.max()), "Mean": mean}
         if facts.period:
             row |= {
                 "Mean before": before,
                 "Change": f"{mean / before - 1:+.0%}" if before > 0 and mean >= 0 else NOTHING,
             }
-        then = f" (before: {over_before.get(name, 0):,})" if facts.period and before == before else ""
-        rows.append(row | {"Exceedances": f"{over.get(name, 0):,}{then}" if limited else "No limit"})
+        then = f" (before: {over_before.get(name, 0):,})" if facts.period and pd.notna(before) else ""
+        rows.append(row | {"Exceedances": f"{over.get(name, 0):,}{then}" if name in limited else "No limit"})
     return pd.DataFrame(rows)
 
 
@@ -120,7 +119,7 @@ def _mean(values: pd.Series) -> float:
 
 
 def drivers(facts: Facts) -> list[str]:
-    """The clearest effects: on outcomes that were over a limit first, and levers before inputs."""
+    """The clearest effects: on exceeded outcomes first, then on limited ones, and levers before inputs."""
     effects = facts.effects
     if effects.empty:
         return [facts.no_effects]
@@ -128,9 +127,10 @@ def drivers(facts: Facts) -> list[str]:
     levers = facts.plant.named("lever")
     order = clear.assign(
         calm=~clear.outcome.isin(list(_exceeded(facts.judged))),
+        free=~clear.outcome.isin(facts.judged.column),
         given=~clear.column.isin(levers),
         doubt=(clear.high - clear.low) / clear.effect.abs(),
-    ).sort_values(["calm", "given", "doubt"])
+    ).sort_values(["calm", "free", "given", "doubt"])
     lines = list(order.drop_duplicates("column").sentence[: _MOST_LINES["drivers"]])
     unknown = effects[
         effects.column.isin(levers) & ~effects.column.isin(clear.column) & (effects.verdict == "cannot tell")

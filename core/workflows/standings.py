@@ -11,7 +11,7 @@ from core.models.recipe import LABELS
 from core.models.scores import Metrics, Score
 from core.plant import Plant, duration
 from core.store.runs import Run, read_drawings, read_results
-from core.text import counted, percent, quantity
+from core.text import ahead_text, counted, percent, quantity
 from core.workflows.data import Snapshot
 from core.workflows.runs import find_run, in_service
 
@@ -53,7 +53,7 @@ def serving_scores(run: Run) -> list[Score]:
 
 
 def horizon_words(horizon: str, present: str = "estimated before the lab result") -> str:
-    return f"{horizon} ahead" if duration(horizon) else present
+    return ahead_text(duration(horizon), present)
 
 
 def judged_on(score: Score) -> Metrics:

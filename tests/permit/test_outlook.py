@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.permit.alerts import outlook_text
 from core.permit.outlook import outlook
+from core.permit.outlook_words import outlook_text
 from core.permit.periods import Term
 from core.plant import Frequency, Limit
 

@@ -27,7 +27,7 @@ def test_hits_misses_false_alarms_and_lead_time_by_hand():
     assert counts == [[2, 2, 1, 2, 1], [1, 3, 3, 2, 0]]
     assert record.lead[0] == timedelta(hours=1)  # given at 02:00 about 04:00; the episode began at 03:00
     assert record.brier[1] == pytest.approx(6 / 12)
-    assert record_text(record).startswith("warnings caught 2 of 4 results outside the limit, with 1 false alarm.")
+    assert record_text(record).startswith("warnings 2 hours ahead caught 2 of 4 results outside the limit, with 1 f")
 
 
 def health(error, shift=0.0):
@@ -46,7 +46,7 @@ def test_a_healthy_model_has_no_slips():
 
 def test_each_kind_of_slip_is_named():
     assert health(1.0, shift=5) == [
-        "Its errors on x are 100% larger than those of the naive rule.",
+        "Its errors on x 1 hour ahead are 100% larger than by repeating the last result.",
         "Its 90% intervals for x held only 0% of results.",
         "It has little experience of the present flow.",
     ]

@@ -56,7 +56,7 @@ def test_a_month_without_results_is_never_in_compliance(store):
 
 def test_the_first_page_has_the_exceedance_the_change_and_what_is_missing(store):
     report = review(works(store, [EACH], {"2024-03-10": 3.7}), MARCH)
-    assert report.summary[0].lines[0].startswith("TP, sample: 3.70 mg/L against a limit of 2 (10 Mar 2024).")
+    assert report.summary[0].lines[0].startswith("TP, sample: 3.70 mg/L against a limit of 2 mg/L (10 Mar 2024).")
     change = table(report, "Change from February 2024").iloc[0]
     assert (change["Mean"], change["Mean before"]) == pytest.approx((0.7, 0.5), abs=0.002)
     html = render.to_html(report).decode()

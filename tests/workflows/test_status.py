@@ -82,6 +82,13 @@ def test_a_weekly_sample_is_not_stale_after_five_days(store):
     assert plant_status(make_plant(store, table, limited())).level == "ok"
 
 
+def test_the_age_of_a_result_with_only_a_date_is_in_days(store):
+    table = pd.DataFrame({"x": calm(20)}, pd.date_range(end=now().date() - timedelta(1), periods=20))
+    status = plant_status(make_plant(store, table, limited()))
+    assert line(status.standings[0], status).age == "Yesterday"
+    assert "hours" not in status.dateline
+
+
 def test_a_misdated_reading_does_not_make_old_data_fresh(store):
     table = hourly(calm(), "10D")
     table.loc[pd.Timestamp(now() + timedelta(400))] = 1.0
@@ -118,7 +125,7 @@ def test_one_high_day_is_no_warning_but_a_run_of_them_is(store):
     early, late = status(1), status(25)
     assert not early.alerts and early.headline == "The last results were within limits, or on course to be."
     assert "over (1 day so far" in line(early.standings[0], early).limits[0].main
-    assert late.level == "warning" and late.reason.startswith("x: the month's mean so far is 1.60")
+    assert late.level == "warning" and late.reason.startswith("The month's mean so far is 1.60")
 
 
 def test_last_months_exceedance_is_still_mentioned(store):
