@@ -5,7 +5,8 @@ from pages.parts.admin.accounts import accounts
 from pages.parts.admin.audit import audit
 from pages.parts.admin.storage import storage
 from pages.parts.admin.tokens import tokens
-from pages.parts.context import actor, choose_section, heading, next_step
+from pages.parts.choosing import choose_section
+from pages.parts.context import actor, heading, next_step
 
 SECTIONS = {"Accounts": accounts, "Audit trail": audit, "SCADA access": tokens, "Backup and log": storage}
 

@@ -1,5 +1,6 @@
 """Design storm: concentration and load from a catchment that was never sampled."""
 
+import pandas as pd
 import streamlit as st
 
 from core.charts import catchment as charts
@@ -14,7 +15,8 @@ from core.workflows.catchment import catchment_model, storms_of, validation
 from pages.parts import show
 from pages.parts.calculator import figure_row, roomy_fields
 from pages.parts.catchment_form import amount, ask_units, catchment_fields, further_fields
-from pages.parts.context import Context, choose_outcome, next_step, page
+from pages.parts.choosing import choose_outcome
+from pages.parts.context import Context, next_step, page
 
 
 def usable_storms(context: Context) -> Storms:
@@ -65,10 +67,15 @@ def validated(context: Context, answer: words.Answer) -> None:
     estimates = estimates if answer.mass else estimates[estimates.quantity == CONCENTRATION]
     found = scores(estimates)
     st.markdown(show.plain(words.skill_text(found, answer.label)))
-    show.table(words.scores_table(found), "validation")
+    with st.expander("The test in figures and charts"):
+        show.table(words.scores_table(found), "validation")
+        parity_charts(estimates, answer)
+
+
+def parity_charts(estimates: pd.DataFrame, answer: words.Answer) -> None:
     units = {CONCENTRATION: answer.concentration, LOAD: answer.mass}
     for column, (name, unit) in zip(st.columns(2, gap="large"), units.items(), strict=True):
-        if unit and name in found.index:
+        if unit and (estimates.quantity == name).any():
             with column:
                 title = f"{answer.label} {name.lower()}"
                 show.chart(charts.parity(estimates[estimates.quantity == name], title, unit))

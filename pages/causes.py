@@ -1,7 +1,8 @@
 from core.causal.controls import causes
 from pages.parts.causes.detail import one_cause
 from pages.parts.causes.drivers import drivers, overview
-from pages.parts.context import choose_section, next_step, page, require_outcomes
+from pages.parts.choosing import choose_section
+from pages.parts.context import next_step, page, require_outcomes
 
 SECTIONS = {"What drives it": drivers, "One cause in detail": one_cause, "All outcomes": overview}
 

@@ -1,6 +1,7 @@
 """Data: add files, look at the readings, rule on flags, and say what each column is."""
 
-from pages.parts.context import choose_section, page
+from pages.parts.choosing import choose_section
+from pages.parts.context import page
 from pages.parts.data.checks import checks
 from pages.parts.data.description import edit_description
 from pages.parts.data.history import import_history

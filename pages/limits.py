@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.parts.context import choose_section, page
+from pages.parts.choosing import choose_section
+from pages.parts.context import page
 from pages.parts.limits.compliance import compliance_section
 from pages.parts.limits.listing import limits_section
 

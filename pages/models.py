@@ -1,6 +1,7 @@
 from core.workflows.runs import runs_of
 from core.workflows.training import JOB_TITLE
-from pages.parts.context import choose_section, page, require_outcomes
+from pages.parts.choosing import choose_section
+from pages.parts.context import page, require_outcomes
 from pages.parts.jobs import job_panel
 from pages.parts.models.board import results_section
 from pages.parts.models.predict import predictions_section

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.store.database import open_store
-from core.text import counted, moment
+from core.text import counted, day
 from core.workflows import plants
 from core.workflows.data import snapshot
 from core.workflows.examples import add_examples, missing_examples
@@ -50,7 +50,7 @@ def summary(entry: plants.PlantEntry) -> str:
     data = snapshot(store, entry.id)
     if not data.imports:
         return "No readings yet"
-    period = f", {moment(data.first)} to {moment(data.last)}" if data.first and data.last else ""
+    period = f", {day(data.first)} to {day(data.last)}" if data.first and data.last else ""
     return f"{PLANT_KINDS[data.plant.kind]} · {counted(len(data.imports), 'import')}{period}"
 
 
@@ -70,7 +70,7 @@ def row(entry: plants.PlantEntry) -> None:
 
 
 heading("Plants")
-present, deleted = plants.list_plants(store), plants.list_plants(store, deleted=True)
+present, deleted = plants.own_plants_first(store), plants.list_plants(store, deleted=True)
 if user.may("engineer"):
     create()
 elif not present:

@@ -1,6 +1,7 @@
 """Review: the report for the management meeting, the decision log, and the reports already issued."""
 
-from pages.parts.context import choose_section, page
+from pages.parts.choosing import choose_section
+from pages.parts.context import page
 from pages.parts.review.decisions import decision_log
 from pages.parts.review.issued import issued
 from pages.parts.review.report import report

@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.store.database import open_store
 from core.workflows.status import version
-from pages.parts.context import choose_section, next_step, page
+from pages.parts.choosing import choose_section
+from pages.parts.context import page, require_readings
 from pages.parts.jobs import job_panel
 from pages.parts.status.health import health_section
 from pages.parts.status.now import now_section
@@ -27,9 +28,7 @@ with st.sidebar:
 overview(store)
 context = page("Status", needs_readings=False)
 job_panel(context)
-if not context.data.imports:
-    next_step("This plant has no readings yet.", "data", "Add a spreadsheet", section="Add data")
+require_readings(context)
 sections = {"Now": now_section, "Track record": track_section, "Model health": health_section}
-sections[choose_section("status", list(sections)) if context.plant.outcomes and not context.plant.site else "Now"](
-    context
-)
+has_forecasts = context.plant.outcomes and not context.plant.site
+sections[choose_section("status", list(sections)) if has_forecasts else "Now"](context)

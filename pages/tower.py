@@ -45,10 +45,10 @@ def details(found: Chemistry, cycles: float) -> None:
             "result scaled in proportion to the cycles. Best setting also allows for losses in the tower and for "
             "the other levers, and where its answer differs, it says which to go by."
         )
-    st.subheader("Flows, indices and discharged load", anchor=False)
-    table = comparison(found, cycles)
-    show.table(table.map(lambda cell: cell if isinstance(cell, str) else number(cell)), height="content")
-    show.downloads(lambda: table, "water balance")
+    with st.expander("Flows, indices and discharged load, now and at the chosen cycles"):
+        table = comparison(found, cycles)
+        show.table(table.map(lambda cell: cell if isinstance(cell, str) else number(cell)), height="content")
+        show.downloads(lambda: table, "water balance")
 
 
 def water_balance() -> None:

@@ -3,10 +3,12 @@ import streamlit as st
 from core.workflows.cause_jobs import causes_are_due, check_model
 from core.workflows.responses import JOB_TITLE, NoResponseModel, in_use
 from pages.parts import show
-from pages.parts.context import choose_outcome, choose_section, page, require_outcomes
+from pages.parts.choosing import choose_outcome, choose_section
+from pages.parts.context import page, require_outcomes
 from pages.parts.jobs import job_panel
 from pages.parts.whatif import best, curves, model, saved, sliders, two_levers, why
-from pages.parts.whatif.view import View, choose_start
+from pages.parts.whatif.start import choose_start
+from pages.parts.whatif.view import View
 
 SECTIONS = {
     "Try a setting": sliders.try_setting,

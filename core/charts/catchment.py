@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.charts.style import CHOSEN, MEASURED, MODEL, WARNING, add_band, faded, figure, plain
+from core.charts.style import CHOSEN, HALF, MEASURED, MODEL, WARNING, add_band, faded, figure, plain
 from core.scenarios.catchment_storms import Storms
 from core.scenarios.catchment_words import Answer, Unit
 
 _MOST_POINTS = 1500
-_LOG_AXIS = {"type": "log", "dtick": 1, "exponentformat": "none", "tickformat": ",~g"}
+_LOG_AXIS = {"type": "log", "dtick": 1, "exponentformat": "none", "tickformat": ",~r"}
 
 
 def by_storm_size(curve: pd.DataFrame, answer: Answer) -> go.Figure:
@@ -17,7 +17,7 @@ def by_storm_size(curve: pd.DataFrame, answer: Answer) -> go.Figure:
     depth, mass = answer.units.depth, answer.mass or answer.concentration
     curve = curve.set_axis(curve.index / depth.size) / mass.size
     title = f"{answer.label} load by size of storm, with runoff estimated"
-    chart = figure(title, f"Rain ({depth.name})", f"Load ({mass.name})")
+    chart = figure(title, f"Rain ({depth.name})", f"Load ({mass.name})", across=HALF)
     add_band(chart, curve.index, curve.low, curve.high, "Likely", MODEL)
     for key, name, dash in (("median", "Typical", "solid"), ("design", "Design", "dash")):
         line = {"color": MODEL, "dash": dash, "width": 2.5}
@@ -39,7 +39,8 @@ def among_sampled(storms: Storms, answer: Answer, target: float | None) -> go.Fi
     rows = storms.table[storms.table[answer.outcome] > 0]
     rows = rows.sample(min(len(rows), _MOST_POINTS), random_state=0)
     depth, level = answer.units.depth, answer.estimate.concentration
-    chart = figure(f"{answer.label} in the sampled storms", f"Rain ({depth.name})", answer.plant.title(answer.outcome))
+    title = f"{answer.label} in the sampled storms"
+    chart = figure(title, f"Rain ({depth.name})", answer.plant.title(answer.outcome), across=HALF)
     dots = {"mode": "markers", "marker": {"color": faded(MEASURED, 0.4), "size": 5}}
     chart.add_scatter(x=rows[storms.rain] / depth.size, y=rows[answer.outcome], name="Sampled", **dots)
     chart.add_scatter(
@@ -59,7 +60,7 @@ def among_sampled(storms: Storms, answer: Answer, target: float | None) -> go.Fi
 def parity(estimates: pd.DataFrame, title: str, unit: Unit) -> go.Figure:
     """Measured against estimated at unseen sites, with the storms that fell outside their range marked."""
     rows = estimates[estimates.measured > 0]
-    chart = figure(title, f"Estimated ({unit.name})", f"Measured ({unit.name})")
+    chart = figure(title, f"Estimated ({unit.name})", f"Measured ({unit.name})", across=HALF)
     inside = rows.measured.between(rows.low, rows.high)
     for name, part, symbol in (("Inside its range", rows[inside], "circle"), ("Outside", rows[~inside], "x")):
         chart.add_scatter(

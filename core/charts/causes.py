@@ -6,13 +6,26 @@ import plotly.graph_objects as go
 
 from core.causal.comparison import Comparison
 from core.causal.finding import Condition, Finding
-from core.charts.style import CAUSAL, CHOSEN, MEASURED, MODEL, PHYSICS, UNKNOWN, add_band, faded, figure, plain
+from core.charts.style import (
+    CAUSAL,
+    HALF,
+    LOWERS,
+    MEASURED,
+    MODEL,
+    PHYSICS,
+    RAISES,
+    UNKNOWN,
+    add_band,
+    faded,
+    figure,
+    plain,
+)
 from core.plant import Plant
-from core.text import number, quantity
+from core.text import number, quantity, with_unit
 
 _LOOKS = {
-    "raises": (CHOSEN, "triangle-right"),
-    "lowers": (MODEL, "triangle-left"),
+    "raises": (RAISES, "triangle-right"),
+    "lowers": (LOWERS, "triangle-left"),
     "negligible": (MEASURED, "square"),
     "cannot tell": (UNKNOWN, "circle-open"),
 }
@@ -24,8 +37,8 @@ def ranked_effects(effects: pd.DataFrame, plant: Plant, outcome: str) -> go.Figu
     rows = effects[effects.outcome == outcome].reset_index(drop=True)
     sizes = rows[["effect", "low", "high"]].mul(rows.swing, axis=0)
     title = f"Effect of a typical swing on {plant.label(outcome)}"
-    unit = f" ({plant.unit(outcome)})" if plant.unit(outcome) else ""
-    chart = figure(title, f"Change{unit}, with its 95% interval", height=190 + 42 * len(rows))
+    axis = f"{with_unit('Change', plant.unit(outcome))}, with its 95% interval"
+    chart = figure(title, axis, height=190 + 42 * len(rows), across=HALF)
     for verdict, (colour, symbol) in _LOOKS.items():
         if (shown := sizes[rows.verdict == verdict].dropna()).empty:
             continue
@@ -68,7 +81,7 @@ def effect_matrix(effects: pd.DataFrame, plant: Plant) -> go.Figure:
     columns = [name for name in plant.named("lever") + plant.named("input") if name in set(effects.column)]
     outcomes = list(dict.fromkeys(effects.outcome))
     called = effects.per_swing.where(effects.verdict.isin(["raises", "lowers"]), 0.0)
-    words = {"raises": "▲ +{}", "lowers": "▼ −{}", "negligible": "negligible", "cannot tell": "?"}
+    words = {"raises": "▲ +{}", "lowers": "▼ −{}", "negligible": "negligible", "cannot tell": "cannot tell"}
     shares = (called / called.abs().groupby(effects.outcome).transform("max")).fillna(0)
     cells = effects.assign(
         shade=0.3 * np.sign(shares) + 0.7 * shares,
@@ -76,12 +89,12 @@ def effect_matrix(effects: pd.DataFrame, plant: Plant) -> go.Figure:
         hover=[plain(text, 50) for text in effects.sentence],
     ).pivot(index="column", columns="outcome")
     shade, text, hover = (cells[name].loc[columns, outcomes].to_numpy() for name in ("shade", "text", "hover"))
-    chart = figure("Change in each outcome for a typical swing; ? is cannot tell", height=150 + 46 * len(columns))
+    chart = figure("Change in each outcome for a typical swing", height=150 + 46 * len(columns))
     chart.add_heatmap(
         z=shade.astype(float),
         hovertext=hover,
         hoverinfo="text",
-        colorscale=[[0, faded(MODEL, 0.5)], [0.5, faded(MEASURED, 0.08)], [1, faded(CHOSEN, 0.5)]],
+        colorscale=[[0, faded(LOWERS, 0.5)], [0.5, faded(MEASURED, 0.08)], [1, faded(RAISES, 0.5)]],
         zmin=-1,
         zmax=1,
         xgap=3,
@@ -105,7 +118,7 @@ def three_answers(comparison: Comparison, plant: Plant) -> go.Figure:
     """The causal estimate, the what-if model and the mass balance, each as the change from the column's mean."""
     found = comparison.finding
     title = f"{plant.label(found.outcome)} as {plant.label(found.column)} moves from its average"
-    chart = figure(title, plant.title(found.column), f"Change in {plant.title(found.outcome)}", height=450)
+    chart = figure(title, plant.title(found.column), f"Change in {plant.title(found.outcome)}", height=450, across=HALF)
     if found.evidence:
         values = pd.Series(sorted([*found.span, found.centre]))
         interval, moves = found.evidence.interval, values - found.centre
@@ -128,7 +141,7 @@ def by_condition(found: Finding, condition: Condition, plant: Plant) -> go.Figur
     sizes = pd.DataFrame([vars(effect.times(found.swing)) for effect in condition.effects])
     other = "it" if condition.column == found.column else plant.label(condition.column)
     title = f"Effect of {plant.label(found.column)} when {other} is low and high"
-    chart = figure(title, f"Change in {plant.title(found.outcome)} for a typical swing", height=230)
+    chart = figure(title, f"Change in {plant.title(found.outcome)} for a typical swing", height=250, across=HALF)
     unit = plant.unit(condition.column)
     chart.add_scatter(
         x=sizes.effect,

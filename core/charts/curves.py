@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.charts.style import CAUSAL, CHOSEN, MEASURED, MODEL, PHYSICS, add_band, faded, figure, plain
+from core.charts.style import CHOSEN, LOWERS, MEASURED, MODEL, RAISES, THIRD, add_band, faded, figure, plain
 from core.models.response_history import Setting
 from core.plant import Plant
 from core.scenarios.support import setting_text
-from core.text import counted, number, signed
+from core.text import counted, number, signed, with_unit
 
 _MOST_BARS = 12
 _SLIGHT = 0.01  # of the largest bar
@@ -18,8 +18,8 @@ def curve_chart(
     curve: pd.DataFrame, points: pd.DataFrame, plant: Plant, column: str, outcome: str, height: int = 300
 ) -> go.Figure:
     """The SHAP points of one column and outcome, the GAM through them with its band, and ticks where the data lies."""
-    effect = f"Effect ({plant.unit(outcome)})" if plant.unit(outcome) else "Effect"
-    chart = figure(f"Effect of {plant.label(column)}", plant.title(column), effect, height)
+    effect = with_unit("Effect", plant.unit(outcome))
+    chart = figure(f"Effect of {plant.label(column)}", plant.title(column), effect, height, THIRD)
     is_text = plant.columns[column].is_text
     x, past = (rows.level.map(plain) if is_text else rows.value.round(6) for rows in (curve, points))
     dots = {"color": faded(MEASURED, 0.6), "size": 5}
@@ -53,6 +53,8 @@ def marked(curve: go.Figure, start: Setting, chosen: Setting) -> go.Figure:
     def mark(value: Setting, word: str, colour: str, dash: str, top: float) -> dict[str, object]:
         x, text = (plain(value), word) if isinstance(value, str) else (value, f"{word} {number(value)}")
         label = {"text": text, "textposition": "end", "textangle": 0, "yanchor": "bottom"}
+        if word == "Start" and not isinstance(start, str) and not isinstance(chosen, str) and chosen != start:
+            label["xanchor"] = "right" if chosen > start else "left"  # clear of the other line
         return {
             "type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": top,
             "line": {"color": colour, "dash": dash, "width": 2},
@@ -68,14 +70,14 @@ def marked(curve: go.Figure, start: Setting, chosen: Setting) -> go.Figure:
 
 def importance_chart(importance: pd.Series, plant: Plant, outcome: str) -> go.Figure:
     shown = importance.head(_MOST_BARS).iloc[::-1]
-    unit = f" ({plant.unit(outcome)})" if plant.unit(outcome) else ""
-    chart = figure(f"What moves {plant.label(outcome)} most", f"Average effect{unit}", height=_height(len(shown) + 2))
+    axis = with_unit("Average effect", plant.unit(outcome))
+    chart = figure(f"What moves {plant.label(outcome)} most", axis, height=_height(len(shown) + 2))
     for role, name, colour in (("lever", "Lever", MODEL), ("input", "Incoming condition", MEASURED)):
         own = [place for place, column in enumerate(shown.index) if plant.columns[column].role == role]
         values = shown.iloc[own]
         texts = [number(value, 2) if value >= _SLIGHT * importance.max() else "about 0" for value in values]
         chart.add_bar(y=own, x=values, text=texts, name=name, marker_color=colour, orientation="h", hoverinfo="skip")
-    chart.update_traces(textposition="outside", cliponaxis=False)
+    chart.update_traces(width=0.7, textposition="outside", cliponaxis=False)
     chart.update_yaxes(tickvals=list(range(len(shown))), ticktext=[plain(plant.label(n), 24) for n in shown.index])
     return chart.update_layout(barmode="overlay", margin_r=50, yaxis_showgrid=False)
 
@@ -100,12 +102,12 @@ def waterfall(why: pd.DataFrame, plant: Plant, outcome: str, when: str, measured
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",
-        increasing={"marker": {"color": PHYSICS}},
-        decreasing={"marker": {"color": CAUSAL}},
+        increasing={"marker": {"color": RAISES}},
+        decreasing={"marker": {"color": LOWERS}},
         connector={"line": {"color": MEASURED, "width": 1}},
     )
     ends = [("Usual", usual, MEASURED, 0), ("Model", prediction, MODEL, len(steps) + 1)]
-    ends += [] if measured is None else [("Measured", measured, CHOSEN, len(steps) + 2)]
+    ends += [] if measured is None else [("Measured", measured, MEASURED, len(steps) + 2)]
     for _, value, colour, place in ends:
         dot = {"mode": "markers+text", "marker": {"color": colour, "size": 12}, "textposition": "middle right"}
         chart.add_scatter(x=[value], y=[place], text=[number(value)], cliponaxis=False, hoverinfo="skip", **dot)

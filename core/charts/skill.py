@@ -12,15 +12,16 @@ from core.charts.style import (
     SERIES,
     add_band,
     add_limits,
+    day_first,
     faded,
     figure,
-    plain,
     thinned,
 )
 from core.models.design import are_events
 from core.models.families.learner import evenly
 from core.models.recipe import LABELS
 from core.plant import Plant
+from core.text import with_unit
 
 _MOST_POINTS = 900  # more would make the browser switch to WebGL, of which it allows few charts a page
 _GUIDE = {"color": MEASURED, "dash": "dash", "width": 1.5}
@@ -45,13 +46,16 @@ def over_time(rows: pd.DataFrame, model: str, plant: Plant, outcome: str, *, ban
         label = {"text": "Test period", "textposition": "top left"}
         first, last = rows.time[rows.test].iloc[[0, -1]]
         chart.add_vrect(first, last, fillcolor=faded(MEASURED, 0.12), line_width=0, layer="below", label=label)
+    if dated:
+        day_first(chart)
     if outcome in plant.columns:
         add_limits(chart, plant, outcome)
     return chart
 
 
 def parity(rows: pd.DataFrame, model: str, plant: Plant, outcome: str) -> go.Figure:
-    chart = figure("Predicted against measured", _axis("Measured", plant, outcome), _axis("Predicted", plant, outcome))
+    unit = plant.unit(outcome)
+    chart = figure("Predicted against measured", with_unit("Measured", unit), with_unit("Predicted", unit))
     ends = [rows[["measured", model]].min(axis=None), rows[["measured", model]].max(axis=None)]
     chart.add_scatter(x=ends, y=ends, mode="lines", line=_GUIDE, name="Exactly right")
     _add_points(chart, rows.measured, rows[model], rows.test)
@@ -59,7 +63,7 @@ def parity(rows: pd.DataFrame, model: str, plant: Plant, outcome: str) -> go.Fig
 
 
 def residuals(rows: pd.DataFrame, model: str, plant: Plant, outcome: str) -> go.Figure:
-    x, y = _axis("Predicted", plant, outcome), _axis("Measured minus predicted", plant, outcome)
+    x, y = with_unit("Predicted", plant.unit(outcome)), with_unit("Measured minus predicted", plant.unit(outcome))
     chart = figure("What the model missed", x, y)
     chart.add_hline(0, line=_GUIDE)
     _add_points(chart, rows[model], rows.measured - rows[model], rows.test)
@@ -67,7 +71,9 @@ def residuals(rows: pd.DataFrame, model: str, plant: Plant, outcome: str) -> go.
 
 
 def relative_errors(rows: pd.DataFrame, model: str, plant: Plant, outcome: str) -> go.Figure:
-    chart = figure("Error as a share of the result", _axis("Measured", plant, outcome), "Over- or underestimate (%)")
+    chart = figure(
+        "Error as a share of the result", with_unit("Measured", plant.unit(outcome)), "Over- or underestimate (%)"
+    )
     chart.add_hline(0, line=_GUIDE)
     _add_points(chart, rows.measured, _relative(rows, model), rows.test)
     return chart
@@ -86,7 +92,7 @@ def cumulative_errors(rows: pd.DataFrame, model: str) -> go.Figure:
 
 def learning_by_rows(rows: pd.DataFrame, models: list[str], plant: Plant, outcome: str) -> go.Figure:
     """Each fold is another period, so the naive rule's line shows how hard that period was."""
-    chart = figure("Error as the record grows", "Results learnt from", _axis("Mean error", plant, outcome))
+    chart = figure("Error as the record grows", "Results learnt from", with_unit("Mean error", plant.unit(outcome)))
     names = list(dict.fromkeys(["naive", *models]))
     errors = rows[names].sub(rows.measured, axis=0).abs().groupby(rows.learnt).mean()
     for name, colour in zip(names, (MEASURED, *SERIES), strict=False):
@@ -102,10 +108,6 @@ def learning_by_stage(curve: list[tuple[float, float]], model: str) -> go.Figure
     return chart.update_yaxes(rangemode="tozero")
 
 
-def _axis(words: str, plant: Plant, outcome: str) -> str:
-    return f"{words} ({plant.unit(outcome)})" if plant.unit(outcome) else words
-
-
 def _relative(rows: pd.DataFrame, model: str) -> pd.Series:
     return 100 * (rows[model] - rows.measured) / rows.measured.abs().where(rows.measured != 0)
 
@@ -114,4 +116,4 @@ def _add_points(chart: go.Figure, x: pd.Series, y: pd.Series, test: pd.Series) -
     for name, part, colour, symbol in (("Validation", ~test, MODEL, "circle"), ("Test", test, CHOSEN, "diamond")):
         shown = evenly(np.flatnonzero(part), _MOST_POINTS // 2)
         marker = {"color": faded(colour, 0.65), "symbol": symbol, "size": 7}
-        chart.add_scatter(x=x.iloc[shown], y=y.iloc[shown], name=plain(name), mode="markers", marker=marker)
+        chart.add_scatter(x=x.iloc[shown], y=y.iloc[shown], name=name, mode="markers", marker=marker)

@@ -16,9 +16,16 @@ MODEL = "#1f8fb8"
 CAUSAL = "#9467d6"
 PHYSICS = "#b5835a"
 CHOSEN = "#e0559c"
+RAISES, LOWERS = CAUSAL, MODEL
 GOOD, WARNING, BAD, UNKNOWN = "#2e9e5b", "#e0a013", "#d64541", "#8a939b"
 SERIES = (MODEL, CAUSAL, PHYSICS, CHOSEN, "#23b5a9", "#5a6fe0", MEASURED)
-CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+_SPARE_BUTTONS = ["select2d", "lasso2d", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d"]
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": _SPARE_BUTTONS}
+FULL, HALF, THIRD = 76, 54, 40  # characters of a title that fit across that share of a laptop's page
+_DATE_TICKS = [
+    {"dtickrange": [None, 86_399_999], "value": "%H:%M<br>%-d %b"},
+    {"dtickrange": [86_400_000, 28 * 86_400_000], "value": "%-d %b<br>%Y"},
+]
 _DASHES = ("dash", "dot", "dashdot", "longdash")
 
 
@@ -33,13 +40,13 @@ def faded(colour: str, opacity: float = 0.2) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def figure(title: str, x: str = "", y: str = "", height: int = 380) -> go.Figure:
-    """An empty chart. The title and axis labels are plain text."""
+def figure(title: str, x: str = "", y: str = "", height: int = 380, across: int = FULL) -> go.Figure:
+    """An empty chart. The title and axis labels are plain text, and wrap to fit `across`."""
     return go.Figure(
         layout={
             "template": "none",
-            "title": {"text": plain(title, 70), "x": 0, "xref": "container", "font": {"size": 16}},
-            "xaxis": {"title": {"text": plain(x, 70)}, "automargin": True, "zeroline": False},
+            "title": {"text": plain(title, across), "x": 0, "xref": "container", "font": {"size": 16}},
+            "xaxis": {"title": {"text": plain(x, across)}, "automargin": True, "zeroline": False},
             "yaxis": {"title": {"text": plain(y, 36)}, "automargin": True, "zeroline": False},
             "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
             "font": {"size": 14},
@@ -48,6 +55,11 @@ def figure(title: str, x: str = "", y: str = "", height: int = 380) -> go.Figure
             "height": height,
         }
     )
+
+
+def day_first(chart: go.Figure) -> None:
+    """Write the dates of the x axis as the pages do."""
+    chart.update_xaxes(tickformatstops=_DATE_TICKS, hoverformat="%-d %b %Y %H:%M")
 
 
 def add_band(

@@ -1,5 +1,7 @@
 """A column's readings over time, with its flags, exclusions and gaps."""
 
+from datetime import datetime
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -37,10 +39,21 @@ def trend(
     marked = brief.iloc[covering[covering >= 0]].assign(value=series[covering >= 0].to_numpy())
     _add_marks(chart, marked.set_axis(series.index[covering >= 0]), sound)
     _add_shades(chart, own, series)
+    if dated:
+        style.day_first(chart)
     chart.update_layout(showlegend=len(chart.data) > 1, margin={"t": 40})
     if name in plant.columns:
         style.add_limits(chart, plant, name)
     return chart
+
+
+def surroundings(index: pd.Index, start: datetime, end: datetime) -> tuple[datetime | None, datetime | None]:
+    """An episode with as much on each side as shows what is usual; everything where there are no dates."""
+    if not isinstance(index, pd.DatetimeIndex) or pd.isna(start):
+        return None, None
+    first, last = index.searchsorted([start, end])
+    margin = max(40, last - first)
+    return index[max(first - margin, 0)], index[min(last + margin, len(index) - 1)]
 
 
 def _located(episodes: pd.DataFrame | None, series: pd.Series, name: str) -> pd.DataFrame:
@@ -59,12 +72,12 @@ def _add_readings(chart: go.Figure, sound: pd.Series, gaps: pd.DataFrame, joined
     mode = "markers" if not joined else "lines+markers" if len(shown) <= 200 else "lines"
     if len(gaps):
         shown = pd.concat([shown, pd.Series(np.nan, gaps.start)]).sort_index(kind="stable")
-    look = {"line": {"color": style.MODEL, "width": 1.4}, "marker": {"size": 5}}
+    look = {"line": {"color": style.MEASURED, "width": 1.4}, "marker": {"size": 5}}
     chart.add_scatter(x=shown.index, y=shown, name="Readings", mode=mode, **look)
 
 
 def _add_marks(chart: go.Figure, marked: pd.DataFrame, sound: pd.Series) -> None:
-    """A value such as -999 would flatten the rest, so it is an arrow at the edge with its value beside it."""
+    """A value such as -999 would flatten the rest, so it is an arrow at the edge; the furthest has its value."""
     low, high = sound.min(), sound.max()
     room = (high - low) / 2 or abs(high) / 2 or 1
     for status, (label, colour, symbol) in _MARKS.items():
@@ -73,6 +86,7 @@ def _add_marks(chart: go.Figure, marked: pd.DataFrame, sound: pd.Series) -> None
         if own.empty:
             continue
         drawn, values = own.value.clip(low - room, high + room), own.value.map(number)
+        furthest = np.isin(np.arange(len(own)), [own.value.argmin(), own.value.argmax()])  # more labels would collide
         symbols = np.select([own.value > drawn, own.value < drawn], ["triangle-up", "triangle-down"], symbol)
         chart.add_scatter(
             x=own.index,
@@ -80,7 +94,7 @@ def _add_marks(chart: go.Figure, marked: pd.DataFrame, sound: pd.Series) -> None
             name=label,
             mode="markers+text",
             marker={"color": colour, "symbol": symbols, "size": 10},
-            text=values.where((drawn != own.value) & ((drawn != own.value).sum() <= 12), ""),
+            text=values.where((drawn != own.value) & furthest, ""),
             textposition="middle right",
             hovertext=[f"{value}<br>{style.plain(why, 50)}" for value, why in zip(values, own.reason, strict=True)],
             hoverinfo="x+text",

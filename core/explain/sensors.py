@@ -3,12 +3,20 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import pandas as pd
+
 from core.plant import Plant
-from core.text import counted, listed
+from core.text import counted, listed, with_unit
 
 Group = Literal["harmful", "weak", "strong"]
 WEAK = 1 / 6  # of the largest weight; the effluent paper drew the line at 0.005 of about 0.03
 TOLERANCE = 0.02  # the rise in any validation error that leaving columns out may cost
+_TRIED = {
+    None: "All columns",
+    "harmful": "Without harmful",
+    "weak": "Without harmful and weak",
+    "strong": "Without strong",
+}
 
 
 @dataclass(frozen=True)
@@ -67,3 +75,19 @@ def ranking_sentence(ranking: Ranking, plant: Plant) -> str:
     them = "it" if len(names) == 1 else "them"
     rise = strong.mae / max(everything.mae, 1e-12) - 1
     return f"Predicting {outcome} leans most on {listed(shown)}. Without {them} the error rises by {rise:.0%}."
+
+
+def attempts_table(ranking: Ranking, plant: Plant) -> pd.DataFrame:
+    unit = plant.unit(ranking.outcome)
+    return pd.DataFrame(
+        {
+            "Model": _TRIED[attempt.without],
+            "Change (%)": 100 * (attempt.mae / (ranking.attempts[0].mae or 1) - 1),
+            with_unit("Mean error", unit): attempt.mae,
+            with_unit("RMSE", unit): attempt.rmse,
+            "R²": attempt.r2,
+            with_unit("Test mean error", unit): attempt.test_mae,
+            "Columns used": len(ranking.weights) - len(attempt.columns),
+        }
+        for attempt in ranking.attempts
+    )

@@ -58,6 +58,19 @@ def with_changes(plant: Plant, columns: Mapping[str, Mapping[str, Any]], **setti
     return plant.changed(columns=changed, **settings)
 
 
+def with_typed(plant: Plant, name: str, fields: dict[str, Any]) -> Plant:
+    """A column's keys as a form gives them: the codes and lengths of time as text, and a range with empty ends."""
+    if fields["range"].count(None) == 1:
+        raise OutfallError("Give both the lowest and the highest possible value, or neither.")
+    try:
+        codes = [float(code.strip(",;")) for code in fields["missing"].split()]
+    except ValueError as error:
+        raise OutfallError("Write the codes as numbers with spaces between them, like -999 9999.") from error
+    lengths = {key: fields[key].strip() or None for key in ("delay", "holds")}
+    possible = None if None in fields["range"] else fields["range"]
+    return plant.with_column(name, **fields | lengths | {"missing": codes, "range": possible})
+
+
 def unmapped(plant: Plant, name: str) -> Plant:
     """The description with a column's other names as columns of their own again."""
     column = plant.columns[name]

@@ -9,6 +9,7 @@ import pandas as pd
 from core.errors import OutfallError
 from core.permit.figures import period_figures
 from core.permit.loads import flow_column, load_factor
+from core.permit.periods import Term
 from core.permit.wording import limit_noun, limit_text
 from core.plant import Limit, Plant
 from core.store.database import Store
@@ -32,6 +33,13 @@ def change_limits(
         plant = _with_limit(plant, name, limit)
     with store.change(actor.name) as change:
         return redescribe(change, seen, plant, confirmed=seen.value.confirmed)
+
+
+def renew_limit(store: Store, actor: Actor, seen: PlantEntry, old: Term, new: Limit) -> PlantEntry:
+    """Add a limit's successor. Earlier periods keep the old one."""
+    if (new.start or date.min) <= old.first:
+        raise OutfallError("Give the day on which the new value starts, after the old one began.")
+    return change_limits(store, actor, seen, [(old.column, new)])
 
 
 def _with_limit(plant: Plant, name: str, limit: Limit) -> Plant:

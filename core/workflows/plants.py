@@ -21,6 +21,11 @@ def list_plants(source: Store | Change, *, deleted: bool = False) -> list[PlantE
     return [entry for entry in PLANTS.all(source) if entry.value.deleted == deleted]
 
 
+def own_plants_first(store: Store) -> list[PlantEntry]:
+    """The simulated ones last, so that nobody opens Outfall and takes an example's status for the plant's."""
+    return sorted(list_plants(store), key=lambda entry: entry.value.description.simulated)
+
+
 def find_plant(source: Store | Change, name: str) -> PlantEntry | None:
     wanted = name.strip().casefold()
     return next((entry for entry in list_plants(source) if entry.value.name.casefold() == wanted), None)

@@ -8,7 +8,7 @@ import streamlit as st
 from core.scenarios.catchment import OTHER_LAND, Design, typical_design, usual
 from core.scenarios.catchment_storms import Storms
 from core.scenarios.catchment_words import Unit, Units, rough
-from core.text import percent
+from core.text import percent, with_unit
 from core.workflows.catchment import set_units
 from pages.parts import show
 from pages.parts.calculator import cells
@@ -28,7 +28,7 @@ def amount(
     key = context.key(f"design {name} in {unit.name}")
     st.session_state.setdefault(key, shown)  # a field that is given a `value` can never be emptied
     value = column.number_input(
-        f"{label} ({show.plain(unit.name)})" if unit.name else label,
+        with_unit(label, show.plain(unit.name)),
         value=None,
         format="%g",
         key=key,

@@ -10,7 +10,8 @@ from core.plant import Plant
 from core.store.database import Store, open_store
 from core.workflows.actors import Actor
 from core.workflows.data import Snapshot, snapshot
-from core.workflows.plants import PlantEntry, list_plants
+from core.workflows.plants import PlantEntry, own_plants_first
+from core.workflows.readiness import too_few_results
 from pages.parts import show
 from pages.parts.account import actor
 
@@ -40,7 +41,7 @@ class Context:
 
 def chosen_plant(store: Store) -> PlantEntry | None:
     """The plant in the address, else the one last chosen, else the first. No other stands in for one that is gone."""
-    plants = {str(entry.id): entry for entry in list_plants(store)}
+    plants = {str(entry.id): entry for entry in own_plants_first(store)}
     wanted = st.query_params.get("plant") or st.session_state.get("plant")
     return plants.get(str(wanted)) if wanted else next(iter(plants.values()), None)
 
@@ -82,8 +83,8 @@ def page(title: str, *, needs_readings: bool = True) -> Context:
         stop_if_gone(store)
         next_step("There is no plant yet. Create one and add its spreadsheets.", "plants", "Create a plant")
     context = Context(store, actor(), entry)
-    if needs_readings and not context.data.imports:
-        next_step("This plant has no readings yet.", "data", "Add a spreadsheet", section="Add data")
+    if needs_readings:
+        require_readings(context)
     return context
 
 
@@ -91,7 +92,9 @@ def link(to: str, label: str, **parameters: str | int) -> None:
     """A link to pages/`to`.py that keeps the plant and the outcome."""
     kept = {name: st.query_params[name] for name in ("plant", "outcome") if name in st.query_params}
     query = kept | {name: str(value) for name, value in parameters.items()}
-    st.page_link(f"pages/{to}.py", label=show.plain(label), icon=":material/arrow_forward:", query_params=query)
+    st.page_link(
+        f"pages/{to}.py", label=f":primary[{show.plain(label)}]", icon=":material/arrow_forward:", query_params=query
+    )
 
 
 def next_step(message: str, to: str, label: str, **parameters: str | int) -> NoReturn:
@@ -101,42 +104,17 @@ def next_step(message: str, to: str, label: str, **parameters: str | int) -> NoR
     st.stop()
 
 
+def require_readings(context: Context) -> None:
+    if not context.data.imports:
+        next_step("This plant has no readings yet.", "data", "Add a spreadsheet", section="Add data")
+
+
+def require_enough_results(context: Context) -> None:
+    if reason := too_few_results(context.data):
+        next_step(reason, "data", "Add more results", section="Add data")
+
+
 def require_outcomes(context: Context) -> None:
     if not context.plant.outcomes:
         message = "No column is an outcome yet. Choose which columns measure the discharge."
         next_step(message, "data", "Describe the columns", section="Description")
-
-
-def in_address(name: str, options: list[str], key: str) -> str:
-    """Set a widget's value from the address where that has changed, as after Back or a link."""
-    wanted, seen = st.query_params.get(name), st.session_state.get(f"{key} in address")
-    if wanted in options and (wanted != seen or key not in st.session_state):
-        st.session_state[key] = wanted
-    elif st.session_state.get(key) not in options:
-        st.session_state[key] = seen if seen in options else options[0]
-    chosen: str = st.session_state[key]
-    st.session_state[f"{key} in address"] = chosen
-    if wanted != chosen:
-        st.query_params[name] = chosen
-    return chosen
-
-
-def choose_outcome(context: Context, among: list[str] | None = None) -> str:
-    """The outcome picker. It starts at one that has a limit, and the choice follows the user from page to page."""
-    require_outcomes(context)
-    outcomes, key = among or context.plant.outcomes, context.key("outcome")
-    chosen = in_address("outcome", sorted(outcomes, key=lambda name: not context.plant.columns[name].limits), key)
-    if len(outcomes) > 1:
-        st.selectbox("Outcome", outcomes, format_func=context.plant.label, key=key, width=360)
-    return chosen
-
-
-def choose_section(page_name: str, sections: list[str]) -> str:
-    """Tabs of which only the open one is computed, and to which a link can point."""
-    key = f"{page_name} section"
-    before = st.session_state.get(f"{key} in address")
-    chosen = in_address("section", sections, key)
-    if before not in (None, chosen):
-        show.scroll_to_top()
-    st.segmented_control("Section", sections, key=key, required=True, label_visibility="collapsed")
-    return chosen

@@ -54,8 +54,8 @@ def _running(context: Context, drawn: Entry[Job], drawn_at: float) -> None:
 
 def _unfinished(context: Context, entry: Entry[Job]) -> None:
     job = entry.value
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.say(f'"{job.title}" did not finish. {job.message}', "error" if job.state == "failed" else "info")
+    text = f'"{job.title}" did not finish. {job.message}'
+    with show.say_with_buttons(text, "error" if job.state == "failed" else "info"):
         if not context.actor.may("engineer"):
             return
         for label, act in (("Run again", rerun_job), ("Dismiss", dismiss_job)):

@@ -7,7 +7,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from core.store.database import open_store
 from core.workflows.examples import train_next
-from core.workflows.plants import list_plants
+from core.workflows.plants import own_plants_first
 from pages.parts import show
 from pages.parts.account import account_box, actor
 from pages.parts.context import choose_plant, chosen_plant, plant_name
@@ -17,6 +17,8 @@ _LAYOUT = """<style>
 [data-testid=stMainBlockContainer] { padding: 1.5rem 2.5rem 4rem; max-width: 1600px }
 [data-testid=stHeader], [data-testid=stHeader] * { background: transparent; pointer-events: none }
 [data-testid=stHeader] button, [data-testid=stHeader] button * { pointer-events: auto }
+[data-testid=stToastContainer] { top: auto; bottom: 1rem }
+[data-testid=stCaptionContainer] { opacity: .78 }
 </style>"""
 # Streamlit adds a step to the browser's history for each parameter that a page puts in its address, so Back would take
 # up to four presses to leave a page. Only the first change after something that the user did is a step.
@@ -85,7 +87,7 @@ def _plant_picker() -> None:
             st.query_params["plant"] = str(entry.id)
         st.session_state["plant"] = entry.id
         train_next(store, entry.id)
-    if names := {other.id: plant_name(other) for other in list_plants(store)}:
+    if names := {other.id: plant_name(other) for other in own_plants_first(store)}:
         st.session_state["plant picker"] = entry.id if entry else None
         st.sidebar.selectbox(
             "Plant",

@@ -14,6 +14,7 @@ from core.charts.style import CONFIG
 from core.errors import OutfallError
 from core.text import Tone
 
+DATE = "YYYY-MM-DD"  # of every date field
 _ICONS = {"info": "info", "success": "check_circle", "warning": "warning", "error": "error"}
 _TO_TOP = """<script>document.querySelector("[data-testid=stMain]").scrollTo(0, 0) // %s</script>"""
 
@@ -32,6 +33,15 @@ def say(text: str, tone: Tone = "info") -> None:
 def lead(text: str) -> None:
     """The page's answer, larger than the text around it."""
     st.markdown(f"##### {plain(text)}", anchors=False)
+
+
+@contextmanager
+def say_with_buttons(text: str, tone: Tone = "info") -> Iterator[None]:
+    """`say`, with whatever the block draws kept together on its right."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(text, tone)
+        with st.container(horizontal=True, width="content", wrap=False):
+            yield
 
 
 def note(text: str) -> None:
@@ -84,6 +94,11 @@ def downloads(make: Callable[[], pd.DataFrame], name: str) -> None:
                 type="tertiary",
                 on_click="ignore",
             )
+
+
+def text_table(rows: pd.DataFrame) -> None:
+    """A short table of phrases, which wrap where a grid would cut them off."""
+    st.table(rows.map(lambda cell: plain(str(cell))).rename(columns=plain), border="horizontal", hide_index=True)
 
 
 def table(rows: pd.DataFrame, download: str | None = None, **options: object) -> None:

@@ -116,7 +116,7 @@ def _fields(
             disabled=locked and bool(reading),
         )
         if reading:
-            column.caption(show.plain(f"Readings give {number(reading.value)}: {reading.origin}"))
+            column.caption(f"Measured: {number(reading.value)}", help=show.plain(reading.origin))
         if value is not None and value != prefill:
             typed[key] = value
     return typed

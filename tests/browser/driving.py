@@ -119,3 +119,14 @@ def choose(page, label, option):
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
     settle(page)
+
+
+def go_to(page, name):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
+    expect(page.locator("h1")).to_contain_text(name)
+    settle(page)
+
+
+def open_section(page, name):
+    page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).click()
+    settle(page)

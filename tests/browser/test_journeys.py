@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from core.demo import tower
 from core.store.database import now
 from core.workflows.training import train
-from tests.browser.driving import choose, press, settle, visit
+from tests.browser.driving import choose, go_to, open_section, press, settle, visit
 from tests.support import ADMIN, make_plant
 
 pytestmark = pytest.mark.browser
@@ -19,17 +19,6 @@ HEADINGS = {
     "cycles": "Concentration ratio",
     "blowdown_tp": "Blowdown TP (mg/L)",
 }
-
-
-def go_to(page, name):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
-    expect(page.locator("h1")).to_contain_text(name)
-    settle(page)
-
-
-def open_section(page, name):
-    page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).click()
-    settle(page)
 
 
 def raise_cycles(page):

@@ -22,6 +22,7 @@ def test_a_chemist_and_a_designer_get_their_answers(store, url, page):
     visit(page, f"{url}/tower?plant={tower.id}")
     type_in(page, {"Silica": 30, "Present cycles": 4, "Circulation": 10000, "Cooling range": 10})
     press(page, "Save to this plant")
+    expect(page.locator("h1")).to_be_in_viewport()
     visit(page, f"{url}/tower?plant={tower.id}")
     expect(page.get_by_text("from 4.0 to 5.0 before the silica cap (150 mg/L) binds, which saves 306")).to_be_visible()
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from core.demo import tower
 from core.workflows.responses import refit
-from tests.browser.driving import press, settle, visit
+from tests.browser.driving import go_to, open_section, press, settle, visit
 from tests.support import ENGINEER, make_plant
 
 pytestmark = pytest.mark.browser
@@ -26,6 +26,13 @@ def test_raise_the_cycles_save_the_scenario_and_ask_why(store, url, page):
     press(page, "Save scenario")
     page.get_by_text("Saved", exact=True).click()
     expect(page.locator(".js-plotly-plot").get_by_text("More <b>cycles</b>")).to_be_visible()
+
+    open_section(page, "Best setting")
+    go_to(page, "Data")
+    go_to(page, "What-if")
+    open_section(page, "Map")
+    open_section(page, "Curves")
+    expect(page.get_by_text("What moves Blowdown TP most")).to_be_visible()
 
     page.get_by_text("Why", exact=True).click()
     expect(page.get_by_text("Highest results")).to_be_visible()

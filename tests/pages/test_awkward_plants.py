@@ -12,6 +12,7 @@ from tests.support import ADMIN, make_plant
 
 PAGES = ("status", "whatif", "causes", "tower", "catchment", "review", "data", "limits", "models")
 COLUMNS = ["makeup_tp", "ph", "cycles", "blowdown_tp"]
+TOO_FEW = dict.fromkeys(("whatif", "models"), "Blowdown TP has 15 results, and a model needs 20")
 
 
 def small_tower(store, change_table=lambda table: table):
@@ -83,7 +84,7 @@ def slow(*case):
         (lambda store: None, dict.fromkeys(set(PAGES) - {"tower"}, "Create a plant")),
         (no_readings, dict.fromkeys(set(PAGES) - {"tower", "data"}, "Add a spreadsheet")),
         slow(no_outcome, dict.fromkeys(("whatif", "causes", "models", "review"), "No column is an outcome yet")),
-        (fifteen_rows, {"causes": "only 15 times, and 20 are needed", "limits": "Permit limit exceeded"}),
+        (fifteen_rows, {"causes": "only 15 times, and 20 are needed", "limits": "Permit limit exceeded"} | TOO_FEW),
         slow(constant_outcome, {"causes": "Blowdown TP never changed", "review": "In compliance"}),
         slow(lever_dropped_after_training, {"whatif": "description has changed", "models": "ratio, now left out"}),
         slow(outcome_swapped_after_training, {"whatif": "description has changed", "models": "Train it again"}),

@@ -38,6 +38,14 @@ def test_the_worst_plant_comes_first_even_from_an_empty_one(store):
     assert [tile.label.split()[0] for tile in run_page("status").button] == ["Over", "Empty", "Fine"]
 
 
+def test_a_real_plant_is_opened_and_listed_ahead_of_any_example(store):
+    for name, latest, simulated in (("Example", 1, True), ("Works", 3, False), ("Annex", 1, False)):
+        make_plant(store, hourly([*calm(), latest]), limited(simulated=simulated), name)
+    app = run_page("status")
+    assert "Works" in app.title[0].value
+    assert [tile.label.split()[0] for tile in app.button if "badge" in tile.label] == ["Works", "Annex"]
+
+
 @pytest.mark.parametrize(
     ("table", "plant"),
     [

@@ -153,7 +153,7 @@ def test_every_section_opens_for_a_viewer_without_edit_controls(data, monkeypatc
     for section in ("Try a setting", "Best setting", "Map", "Curves", "Why", "Saved", "Model"):
         app = opened(monkeypatch, VIEWER, section=section)
         assert {button.label for button in app.button} <= {"Reset", "Find the best setting", "Reopen"}
-        assert not app.get("popover")
+        assert {each.proto.popover.label for each in app.get("popover")} <= {"Prices"}
 
 
 def test_without_a_model_the_page_offers_one(store, monkeypatch):

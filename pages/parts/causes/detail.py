@@ -14,7 +14,8 @@ from core.text import listed
 from core.workflows.causes import compared, left_out, set_controls
 from pages.parts import show
 from pages.parts.causes.common import found_for, verdict
-from pages.parts.context import Context, choose_outcome, in_address, link
+from pages.parts.choosing import choose_outcome, in_address
+from pages.parts.context import Context, link
 
 _MARKS = {
     True: ":green[:material/check_circle:] **{}: passed.**",

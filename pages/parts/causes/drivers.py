@@ -10,7 +10,8 @@ from core.plant import Plant
 from core.workflows.causes import as_table
 from pages.parts import show
 from pages.parts.causes.common import found_for, verdict
-from pages.parts.context import Context, choose_outcome, link
+from pages.parts.choosing import choose_outcome
+from pages.parts.context import Context, link
 
 _MEANING = (
     "Each effect is how much the outcome ends up changing when one column is held higher and the other levers and "

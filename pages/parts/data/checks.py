@@ -1,10 +1,12 @@
-"""The Checks tab: flagged readings for a person to rule on, and the instruments that give most trouble."""
+"""The Checks tab: flagged readings for a person to rule on, and the measurements that give most trouble."""
 
 import pandas as pd
 import streamlit as st
 
+from core.charts.trends import surroundings
 from core.errors import Conflict
 from core.quality.episodes import RELATED
+from core.quality.flag_words import consequence, headline
 from core.quality.summary import in_order_of_concern
 from core.quality.wording import KINDS, when
 from core.text import counted
@@ -24,7 +26,7 @@ def checks(context: Context) -> None:
     with st.spinner("Checking the readings"):
         found, instruments = checking.all_episodes(context.data), checking.troubled_instruments(context.data)
     flags = found[found.status == "open"]
-    show.lead(_headline(context, flags))
+    show.lead(headline(flags, context.plant))
     if len(flags):
         _flags(context, flags)
     if context.actor.may("engineer"):
@@ -35,17 +37,6 @@ def checks(context: Context) -> None:
             show.table(_listing(context, described.sort_values("kind", key=lambda kind: ~kind.isin(RELATED))))
     if len(instruments):
         _instruments(context, instruments)
-
-
-def _headline(context: Context, flags: pd.DataFrame) -> str:
-    gaps = int((flags.kind == "gap").sum())
-    if len(flags) == gaps:
-        return "No reading is in doubt." + (f" The record has {counted(gaps, 'gap')}." if gaps else "")
-    text = f"{counted(len(flags) - gaps, 'flag')} to look at."
-    doubtful = flags[~flags.kind.isin(RELATED)].groupby("column").readings.sum()
-    if doubtful.max() > doubtful.sum() / 2:
-        text += f" Most of the doubtful readings are in {context.plant.label(doubtful.idxmax())}."
-    return text
 
 
 def _listing(context: Context, episodes: pd.DataFrame) -> pd.DataFrame:
@@ -108,12 +99,7 @@ def _flags(context: Context, flags: pd.DataFrame) -> None:
 
 
 def _close_up(context: Context, episode: pd.Series) -> None:
-    """The episode, with as much on each side as shows what is usual."""
-    index, start, end = checking.course(context.data, episode.column).index, None, None
-    if isinstance(index, pd.DatetimeIndex) and pd.notna(episode.start):
-        first, last = index.searchsorted([episode.start, episode.end])
-        margin = max(40, last - first)
-        start, end = index[max(first - margin, 0)], index[min(last + margin, len(index) - 1)]
+    start, end = surroundings(checking.course(context.data, episode.column).index, episode.start, episode.end)
     column_trend(context, episode.column, start, end, key="flag close-up")
 
 
@@ -132,22 +118,13 @@ def _decision(context: Context, chosen: pd.DataFrame) -> None:
         with st.container(horizontal=True):
             accept = st.form_submit_button("Accept flag", type="primary")
             reject = st.form_submit_button("Reject flag")
-    show.note(_consequence(chosen))
+    show.note(consequence(chosen))
     if accept or reject:
         with show.messages():
             if not seen.equals(chosen):
                 raise Conflict("The ticked flags have just changed. Look at them again before you decide.")
             (accept_flags if accept else reject_flags)(context.store, context.actor, context.plant_id, seen, reason)
             show.done(f"{counted(len(seen), 'flag')} {'accepted' if accept else 'rejected'}.")
-
-
-def _consequence(chosen: pd.DataFrame) -> str:
-    if (chosen.kind == "gap").all():
-        return "Either takes the gap off this list."
-    if chosen.kind.isin(RELATED).all():
-        return "Accept leaves the column out of the models. Reject keeps it in."
-    count = counted(chosen.readings[~chosen.kind.isin(RELATED)].sum(), "reading")
-    return f"Accept leaves {count} out of limits and models. Reject rules that they are real. Both can be undone."
 
 
 def _instruments(context: Context, instruments: pd.DataFrame) -> None:

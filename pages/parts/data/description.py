@@ -1,25 +1,25 @@
 """The Description tab: confirm or correct what kind of plant this is and what each column means."""
 
-from functools import cache
 from typing import get_args
-from zoneinfo import available_timezones
 
 import pandas as pd
 import streamlit as st
 
 from core.errors import OutfallError
-from core.intake.proposal.timing import STEPS, horizons
 from core.plant import Meaning, Plant, from_toml, to_toml
-from core.text import counted, listed
+from core.plant_words import headline, notes, outcomes_without_unit
+from core.text import listed
 from core.workflows.data import record
 from core.workflows.describing import with_changes
 from pages.parts import show
 from pages.parts.context import Context, link
-from pages.parts.data.column_details import column_details, derived_form, notes, renamed_form
+from pages.parts.data.column_details import column_details
 from pages.parts.data.editing import Editing, editing
-from pages.parts.data.roles import PLANT_KINDS, ROLE_HELP, ROLES, in_role_order
+from pages.parts.data.more_columns import derived_form, renamed_form
+from pages.parts.data.plant_settings import plant_settings
+from pages.parts.data.roles import ROLE_HELP, ROLES, in_role_order
 
-_NO_STEP = "Each row is its own sample"
+_ROWS_IN_VIEW = 10
 
 
 def edit_description(context: Context) -> None:
@@ -30,13 +30,13 @@ def edit_description(context: Context) -> None:
         link("data", "Add a spreadsheet", section="Add data")
         _file(edit)
         return
-    show.lead(_headline(plant))
+    show.lead(headline(plant))
     if not context.actor.may("engineer"):
         show.table(_table(edit).reset_index(drop=True))
         _file(edit)
         return
     actions, draft = st.container(), plant
-    settings, rows = _settings(edit), _edited_rows(edit)
+    settings, rows = plant_settings(edit), _edited_rows(edit)
     with actions:
         try:
             draft = _applied(plant, settings, rows)
@@ -48,17 +48,6 @@ def edit_description(context: Context) -> None:
     derived_form(edit, draft)
     renamed_form(edit, draft)
     _file(edit)
-
-
-def _headline(plant: Plant) -> str:
-    def some(names: list[str]) -> str:
-        labels = [plant.label(name) for name in names]
-        return listed(labels if len(labels) <= 5 else [*labels[:4], counted(len(labels) - 4, "other")])
-
-    if not plant.outcomes:
-        return "No column is an outcome yet. Set the role of the columns that measure the discharge to Outcome."
-    levers = plant.named("lever")
-    return f"Outfall predicts {some(plant.outcomes)}. " + (f"Operators set {some(levers)}." if levers else "")
 
 
 def _actions(edit: Editing, draft: Plant) -> None:
@@ -76,59 +65,12 @@ def _actions(edit: Editing, draft: Plant) -> None:
             link("limits", "Set the limits")
             if draft.kind == "tower":
                 link("tower", "How far can the cycles rise?")
-    if bare := [draft.label(name) for name in draft.outcomes if _lacks_unit(draft, name)]:
+            if draft.kind == "catchment":
+                link("catchment", "Estimate a design storm's load")
+    if bare := outcomes_without_unit(draft):
         show.note(f"No unit was found for {listed(bare)}. Type it in the table, so that every answer carries it.")
     if pressed:
         edit.save(lambda: draft, "Description saved." if confirmed else "Description confirmed.")
-
-
-def _lacks_unit(plant: Plant, name: str) -> bool:
-    return plant.columns[name].means in ("concentration", "conductivity") and not plant.unit(name)
-
-
-def _settings(edit: Editing) -> dict[str, object]:
-    plant, data = edit.seen.value.description, edit.context.data
-    kind_field, step_field, horizon_field, more = st.columns([3, 3, 4, 2], vertical_alignment="bottom")
-    kind = kind_field.selectbox(
-        "Kind of plant", PLANT_KINDS, list(PLANT_KINDS).index(plant.kind), PLANT_KINDS.__getitem__, key=edit.key("kind")
-    )
-    undated = bool(data.imports) and data.first is None
-    steps = list(dict.fromkeys([_NO_STEP, *([] if undated else STEPS), plant.step or _NO_STEP]))
-    step = step_field.selectbox(
-        "Time step",
-        steps,
-        steps.index(plant.step or _NO_STEP),
-        key=edit.key("step"),
-        accept_new_options=not undated,
-        help="A time step needs dates." if undated else "Models work on the mean of each step's readings.",
-    )
-    step = None if step == _NO_STEP else step
-    usual = list(plant.horizons if step == plant.step else horizons(step))
-    ahead = horizon_field.multiselect(
-        "Predict ahead by",
-        list(dict.fromkeys(["0d", *usual, *horizons(step)])),
-        usual,
-        key=edit.key(f"horizons {step}"),
-        accept_new_options=True,
-        disabled=step is None,
-        help="0d estimates the present step before the lab reports it. Type others, such as 12h or 3d.",
-    )
-    with more.popover("More", width="stretch"):
-        zones = list(dict.fromkeys([plant.timezone, None, *_time_zones()]))
-        zone = st.selectbox(
-            "Time zone",
-            zones,
-            format_func=lambda zone: zone or "Not set",
-            key=edit.key("zone"),
-            help="The plant's clock, for files whose times carry UTC offsets.",
-        )
-        currency = st.text_input("Currency", plant.currency, placeholder="USD", key=edit.key("currency"))
-    return {"kind": kind, "step": step, "horizons": ahead, "timezone": zone, "currency": currency}
-
-
-@cache
-def _time_zones() -> list[str]:
-    return sorted(available_timezones())
 
 
 def _table(edit: Editing) -> pd.DataFrame:
@@ -154,17 +96,18 @@ def _edited_rows(edit: Editing) -> pd.DataFrame:
         table.reset_index(drop=True),
         hide_index=True,
         placeholder="–",
-        height=min(len(table), 10) * 35 + 38,
+        height=min(len(table), _ROWS_IN_VIEW) * 35 + 38,
         disabled=["Readings", "Notes", "Name in the file"],
         column_config={
             "Role": config.SelectboxColumn(options=list(ROLES.values()), required=True, help=ROLE_HELP, width=130),
             "Measures": config.SelectboxColumn(options=get_args(Meaning), help="Checks and calculations use this."),
             "Readings": config.NumberColumn(format="localized"),
-            "Notes": config.TextColumn(width=None if table.Notes.str.len().max() < 50 else 420),
+            "Notes": config.TextColumn(width=max(80, 7 * int(table.Notes.str.len().max()))),
         },
         key=edit.key("table"),
     )
-    show.note(f"Double-click a cell to change it. {ROLE_HELP}")
+    more = f"Scroll the table for all {len(table):,} columns. " * (len(table) > _ROWS_IN_VIEW)
+    show.note(f"{more}Double-click a cell to change it. {ROLE_HELP}")
     return edited.set_axis(table.index).fillna("")
 
 

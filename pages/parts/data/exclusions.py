@@ -30,9 +30,9 @@ def _period(context: Context) -> tuple[datetime, datetime] | tuple[float, float]
         left, right = st.columns(2)
         return left.number_input("From sample or row", value=1), right.number_input("To, included", value=1)
     fields = st.columns(4)
-    first_day = fields[0].date_input("First day", last.date(), first.date(), last.date())
+    first_day = fields[0].date_input("First day", last.date(), first.date(), last.date(), format=show.DATE)
     first_time = fields[1].time_input("From", time(0, 0))
-    last_day = fields[2].date_input("Last day", last.date(), first.date(), last.date())
+    last_day = fields[2].date_input("Last day", last.date(), first.date(), last.date(), format=show.DATE)
     last_time = fields[3].time_input("To", time(23, 59))
     return datetime.combine(first_day, first_time), datetime.combine(last_day, last_time.replace(second=59))
 

@@ -49,7 +49,7 @@ def _place(context: Context) -> datetime | int:
     columns = st.columns(_ACROSS)
     if sample := next_sample(context.data):
         return int(columns[0].number_input("Sample number", min_value=0, value=sample))
-    day = columns[0].date_input("Sampled on", now().date(), "2000-01-01", now().date(), format="YYYY-MM-DD")
+    day = columns[0].date_input("Sampled on", now().date(), "2000-01-01", now().date(), format=show.DATE)
     clock = columns[1].time_input(
         "At (optional)", None, help="A result for the same day and time replaces the earlier."
     )

@@ -35,8 +35,7 @@ def _files(context: Context, watch: Watch) -> None:
         show.say(watch.fault, "error")
     rejected = {name: file for name, file in watch.files.items() if file.state == "rejected"}
     for name, file in list(rejected.items())[:_MOST_SHOWN]:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show.say(f"Not imported. {file.message}", "warning")
+        with show.say_with_buttons(f"Not imported. {file.message}", "warning"):
             st.button("Open", key=context.key(f"open {name}"), on_click=pending.open_file, args=[context, name])
     if rejected and st.button(f"Try {counted(len(rejected), 'rejected file')} again"):
         watching.retry(context.store, context.actor, context.plant_id)

@@ -11,8 +11,8 @@ from core.permit.periods import Term
 from core.permit.wording import basis_text, limit_text
 from core.plant import Basis, Frequency, Limit, Plant
 from core.store.database import now
-from core.text import quantity
-from core.workflows.limits import change_limits, last_shared_month, rival_columns
+from core.text import quantity, with_unit
+from core.workflows.limits import change_limits, last_shared_month, renew_limit, rival_columns
 from pages.parts import show
 from pages.parts.context import Context
 
@@ -29,7 +29,7 @@ def limitable(plant: Plant) -> list[str]:
 @st.dialog("Add a limit", width="medium")
 def new_dialog(context: Context) -> None:
     plant = context.plant
-    chosen = st.selectbox("Column", limitable(plant), format_func=plant.title)
+    chosen = st.selectbox("Measurement", limitable(plant), format_func=plant.title)
     if chosen is None:
         return show.say("This plant has no column of numbers to limit.")
     name = judged_on(context, chosen, "new")
@@ -58,10 +58,11 @@ def change_dialog(context: Context, term: Term) -> None:
     fields["start"] = start_date(now().date() if renewal else old.start)
     if st.button("Save limit", type="primary"):
         with show.messages():
-            if renewal and (fields["start"] or date.min) <= term.first:
-                raise OutfallError("Give the day on which the new value starts, after the old one began.")
-            removed = [] if renewal else [(term.column, old)]
-            change_limits(context.store, context.actor, context.entry, [(answered(name), Limit(**fields))], removed)
+            if renewal:
+                renew_limit(context.store, context.actor, context.entry, term, Limit(**fields))
+            else:
+                corrected = answered(name), Limit(**fields)
+                change_limits(context.store, context.actor, context.entry, [corrected], [(term.column, old)])
             show.done("The limit is saved.")
 
 
@@ -90,7 +91,7 @@ def answered(name: str | None) -> str:
 
 def start_date(value: date | None) -> date | None:
     help_ = "Leave it empty to judge the whole record. From this day it replaces an earlier limit of the same kind."
-    return st.date_input("In force from", value, date(1950, 1, 1), date(2100, 1, 1), help=help_, format="YYYY-MM-DD")
+    return st.date_input("In force from", value, date(1950, 1, 1), date(2100, 1, 1), help=help_, format=show.DATE)
 
 
 def _fields(plant: Plant, name: str, old: Limit | None, *, fixed: bool = False) -> dict[str, Any]:
@@ -105,7 +106,7 @@ def _fields(plant: Plant, name: str, old: Limit | None, *, fixed: bool = False) 
     unit = fields.get("unit", plant.unit(name))
     for side, word, place in zip(("max", "min"), ("Maximum", "Minimum"), st.columns(2), strict=True):
         value = getattr(old, side, None)
-        label = show.plain(f"{word} ({unit})" if unit else word)
+        label = show.plain(with_unit(word, unit))
         fields[side] = bound_input(place, label, value, f"limit {side} {old!r}")
     return fields | {"frequency": _frequency(old.frequency if old else None)}
 

@@ -8,7 +8,7 @@ from core.permit.periods import Term, terms
 from core.permit.wording import limit_text, term_text
 from core.workflows.limits import change_limits, predict_too, unpredicted
 from core.workflows.plants import PlantEntry
-from core.workflows.runs import in_service
+from core.workflows.readiness import needs_training
 from pages.parts import show
 from pages.parts.context import Context, link
 from pages.parts.limits.form import change_dialog, new_dialog
@@ -34,20 +34,14 @@ def limits_section(context: Context) -> None:
         _limit_row(seen, context, term)
     for name in unpredicted(context.plant):
         _offer_to_predict(seen, context, name)
-    if found and editor and _needs_training(context):
+    if found and editor and needs_training(context.data):
         link("models", "Next: train the models, for early warnings and a best setting")
-
-
-def _needs_training(context: Context) -> bool:
-    run = in_service(context.data)
-    learnt = {score.outcome for score in run.value.scores} if run else set()
-    return not learnt.issuperset(context.plant.outcomes)
 
 
 def _offer_to_predict(seen: PlantEntry, context: Context, name: str) -> None:
     label = context.plant.label(name)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.say(f"{label} is judged but not predicted, so it gets no early warning, causes or best setting.")
+    text = f"{label} is judged but not predicted, so it gets no early warning, causes or best setting."
+    with show.say_with_buttons(text):
         if context.actor.may("engineer") and st.button("Predict it too", key=context.key(f"predict {name}")):
             with show.messages():
                 predict_too(context.store, context.actor, seen, name)

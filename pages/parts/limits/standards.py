@@ -8,6 +8,7 @@ from core.errors import OutfallError
 from core.permit.standards import STANDARDS, in_unit
 from core.permit.wording import basis_text
 from core.plant import Limit
+from core.text import with_unit
 from core.workflows.limits import change_limits
 from pages.parts import show
 from pages.parts.context import Context
@@ -45,6 +46,6 @@ def _line(context: Context, key: str, what: str, limit: Limit) -> tuple[str | No
     fields: dict[str, Any] = {"of": limit.of}
     for side, word, place in zip(("max", "min"), ("Maximum", "Minimum"), places, strict=True):
         if getattr(limit, side) is not None:
-            caption = show.plain(f"{word} ({unit})" if unit else word)
+            caption = show.plain(with_unit(word, unit))
             fields[side] = bound_input(place, caption, getattr(converted, side, None), f"{key} {side} {unit}")
     return (name, fields) if chosen else None

@@ -6,16 +6,19 @@ import streamlit as st
 from core.models.design import are_events
 from core.models.recipe import LABELS
 from core.models.scores import Score
+from core.plant import duration
 from core.store.collection import Entry
 from core.store.runs import Run
-from core.text import moment, number, percent, quantity
+from core.text import ahead_text, moment, number, percent, quantity, with_unit
 from core.workflows.runs import in_service, run_name, runs_of, undecided_run
-from core.workflows.standings import horizon_words, judged_on, leaderboard, serving_scores, skill_sentence
+from core.workflows.standings import judged_on, leaderboard, serving_scores, skill_sentence
 from pages.parts import show
-from pages.parts.context import Context, choose_outcome, link
+from pages.parts.choosing import choose_outcome
+from pages.parts.context import Context, link
 from pages.parts.models.charts import model_charts
 from pages.parts.models.service import retrain_prompt
 
+_NAIVE = "The naive rule repeats the last result; for storms, it guesses the usual value."
 _SHORT = {"svr": "SVR", "gam": "GAM", "forest": "Forest", "tree": "Tree"}  # where the label would be cut off
 
 
@@ -29,8 +32,7 @@ def results_section(context: Context, training: bool) -> None:
             horizon = _choose_horizon(context, run.value, outcome)
     with prompts:
         if not training and (newer := undecided_run(context.data)):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                show.say(f"{run_name(newer)} is ready, and is not in service.")
+            with show.say_with_buttons(f"{run_name(newer)} is ready, and is not in service."):
                 link("models", "Compare and decide", section="Past runs")
     if horizon:
         _results(context, run, outcome, horizon, serves=bool(serving and serving.id == run.id))
@@ -61,7 +63,7 @@ def _choose_horizon(context: Context, run: Run, outcome: str) -> str | None:
         "Horizon",
         horizons,
         default=horizons[0],
-        format_func=lambda horizon: horizon_words(horizon, "Present estimate"),
+        format_func=lambda horizon: ahead_text(duration(horizon)),
         key=context.key(f"horizon of {horizons}"),
         required=True,
     )
@@ -75,6 +77,10 @@ def _results(context: Context, run: Entry[Run], outcome: str, horizon: str, *, s
     if winner:
         show.lead(skill_sentence(winner, context.plant))
         _figures(context, run.value, winner, board.coverage.max(), serves)
+    if serves:
+        with st.container(horizontal=True):
+            link("status", "See the forecasts", section="Now")
+            link("whatif", "Try a setting", section="Try a setting")
     st.subheader("Leaderboard", anchor=False)
     _table(board, context.plant.unit(outcome), "In service" if serves else "Chosen")
     show.note(_method(context, run.value))
@@ -91,7 +97,7 @@ def _figures(context: Context, run: Run, winner: Score, coverage: float, serves:
     columns[1].metric("Typical error", show.plain(quantity(judged.mae, context.plant.unit(winner.outcome), 2)))
     skill = judged.skill or 0
     against = f"{percent(abs(skill))} {'less' if skill >= 0 else 'more'}" if abs(skill) >= 0.01 else "The same"
-    columns[2].metric("Error against naive rule", against)
+    columns[2].metric("Error against naive rule", against, help=_NAIVE)
     columns[3].metric("Inside the 90% interval", percent(coverage), help="The share of the test results.")
 
 
@@ -106,11 +112,10 @@ def _table(board: pd.DataFrame, unit: str, chosen: str) -> None:
     def figures(values: pd.Series) -> list[str]:
         return [number(value) for value in values]
 
-    unit = f" ({unit})" if unit else ""
     shown = {
         "Model": board.model.map(LABELS),
         "Standing": board.apply(verdict, axis=1),
-        f"Validation MAE{unit}": figures(board.validation_mae),
+        with_unit("Validation MAE", unit): figures(board.validation_mae),
         "Test MAE": figures(board.mae),
         "RMSE": figures(board.rmse),
         "MAPE": board.mape,

@@ -6,12 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from core.models.design import are_events
-from core.plant import Plant
-from core.text import listed, moment, number
+from core.plant import Plant, duration
+from core.text import ahead_text, listed, moment, number
 from core.workflows.importing import read_rows
 from core.workflows.predicting import EARLIEST, missing_columns, predict_rows, predictions, silent_sensors
 from core.workflows.runs import in_service
-from core.workflows.standings import horizon_words
 from pages.parts import show
 from pages.parts.context import Context
 from pages.parts.models.service import retrain_prompt
@@ -38,7 +37,8 @@ def predictions_section(context: Context, training: bool) -> None:
 
 def _for_file(context: Context) -> None:
     st.subheader("Predict for a new file", anchor=False)
-    label = "A CSV or Excel file with this plant's columns, one row for each storm or sample. It is not stored."
+    each = "storm" if context.plant.kind == "catchment" else "sample"
+    label = f"A CSV or Excel file with this plant's columns, one row for each {each}. It is not stored."
     if file := st.file_uploader(label, key=context.key("rows to predict")):
         with show.messages():
             rows = read_rows(context.data, file.name, file.getvalue())
@@ -54,7 +54,9 @@ def _for_record(context: Context) -> None:
     data, start = context.data, EARLIEST
     if data.first and data.last and not are_events(context.plant):
         usual = max(data.first, data.last - timedelta(days=90)).date()
-        day = st.date_input("From", usual, data.first.date(), data.last.date(), key=context.key("from"), width=200)
+        day = st.date_input(
+            "From", usual, data.first.date(), data.last.date(), key=context.key("from"), format=show.DATE, width=200
+        )
         start = datetime.combine(day, time.min)
     show.note("Where the model had learnt a result, the prediction is from a version that had not, or is left out.")
     show.downloads(lambda: predictions(data, start).filter(_DOWNLOADED), "predictions")
@@ -67,7 +69,7 @@ def _table(rows: pd.DataFrame, plant: Plant) -> None:
     shown = pd.DataFrame({"Row": rows.row} if "row" in rows else {}, rows.index)
     shown["Outcome"] = rows.outcome.map(plant.title)
     if plant.step:
-        shown["Horizon"] = [horizon_words(horizon, "Present estimate") for horizon in rows.horizon]
+        shown["Horizon"] = [ahead_text(duration(horizon)) for horizon in rows.horizon]
         shown["For"] = rows.time.map(moment)
     shown["Prediction"] = rows.prediction.map(number)
     shown["Likely range (90%)"] = rows.low.map(number) + " to " + rows.high.map(number)

@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
+from core.plant import duration
 from core.store.collection import Entry
 from core.store.runs import Run
-from core.text import listed, moment, quantity
+from core.text import ahead_text, listed, moment, quantity
 from core.workflows.comparing import compare, run_table
 from core.workflows.predicting import check_usable
 from core.workflows.runs import find_run, in_service, put_in_service, roll_back, run_name, runs_of, service_history
-from core.workflows.standings import horizon_words
 from pages.parts import show
 from pages.parts.context import Context
 from pages.parts.models.service import retrain_prompt
@@ -73,7 +73,7 @@ def _candidate(context: Context, serving: Entry[Run], seen: int) -> None:
         units = table.outcome.map(context.plant.unit)
         shown = {
             "Outcome": table.outcome.map(context.plant.label),
-            "Horizon": [horizon_words(horizon, "Present estimate") for horizon in table.horizon],
+            "Horizon": [ahead_text(duration(horizon)) for horizon in table.horizon],
             "Results": table.results,
             "Error in service": list(map(quantity, table.mae_in_service, units)),
             f"Error of run {number}": list(map(quantity, table.mae_candidate, units)),

@@ -1,15 +1,15 @@
 """Which sensors matter: the experiment's conclusion, and each outcome's ranking."""
 
-import pandas as pd
 import streamlit as st
 
 from core.charts.sensors import sensor_weights
-from core.explain.sensors import Ranking, conclusion, ranking_sentence
+from core.explain.sensors import Ranking, attempts_table, conclusion, ranking_sentence
 from core.store.sensors import SensorStudy
 from core.text import moment
 from core.workflows.sensors import JOB_TITLE, latest_sensor_study, start_sensor_study, train_without_spare
 from pages.parts import show
-from pages.parts.context import Context, choose_outcome
+from pages.parts.choosing import choose_outcome
+from pages.parts.context import Context
 from pages.parts.jobs import job_panel
 
 _METHOD = (
@@ -17,12 +17,6 @@ _METHOD = (
     "strong ones. This is about predictions only: a sensor that they can do without may still be needed for a "
     "permit, for control or for What-if."
 )
-_TRIED = {
-    None: "All columns",
-    "harmful": "Without harmful",
-    "weak": "Without harmful and weak",
-    "strong": "Without strong",
-}
 
 
 def sensors_section(context: Context) -> None:
@@ -56,17 +50,9 @@ def _buttons(context: Context, study: SensorStudy | None, running: bool) -> None
 
 
 def _ranking(context: Context, ranking: Ranking) -> None:
-    plant = context.plant
-    unit = f" ({plant.unit(ranking.outcome)})" if plant.unit(ranking.outcome) else ""
-    errors = {f"Mean error{unit}": "mae", f"RMSE{unit}": "rmse", "R2": "r2", f"Test mean error{unit}": "test_mae"}
-    rows = [
-        {"Model": _TRIED[attempt.without], "Change (%)": 100 * (attempt.mae / (ranking.attempts[0].mae or 1) - 1)}
-        | {title: getattr(attempt, name) for title, name in errors.items()}
-        | {"Columns used": len(ranking.weights) - len(attempt.columns)}
-        for attempt in ranking.attempts
-    ]
-    formats = dict.fromkeys(errors, st.column_config.NumberColumn(format="%.3g"))
+    table = attempts_table(ranking, context.plant)
+    formats = dict.fromkeys(table.select_dtypes(float), st.column_config.NumberColumn(format="%.3g"))
     formats["Change (%)"] = st.column_config.NumberColumn(format="%+.1f", help="In the mean validation error")
-    st.markdown(show.plain(ranking_sentence(ranking, plant)))
-    show.chart(sensor_weights(ranking, plant))
-    show.table(pd.DataFrame(rows), download="sensor-experiment", column_config=formats)
+    st.markdown(show.plain(ranking_sentence(ranking, context.plant)))
+    show.chart(sensor_weights(ranking, context.plant))
+    show.table(table, download="sensor-experiment", column_config=formats)

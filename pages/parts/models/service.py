@@ -29,8 +29,7 @@ def retrain_prompt(context: Context, run: Entry[Run], training: bool) -> bool:
 
 def _offer(context: Context, run: Entry[Run], reason: str, tone: Tone, training: bool) -> None:
     """A model that cannot answer is replaced without a comparison."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.say(reason, tone)
+    with show.say_with_buttons(reason, tone):
         newer = undecided_run(context.data)
         if newer and tone == "warning" and not changes_since(context.data, newer):
             return  # the retraining is done, and awaits a decision

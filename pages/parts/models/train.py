@@ -13,7 +13,7 @@ from core.workflows.cause_jobs import find_causes_after
 from core.workflows.runs import in_service
 from core.workflows.training import SEARCH_SECONDS, start_training
 from pages.parts import show
-from pages.parts.context import Context
+from pages.parts.context import Context, require_enough_results
 
 _PAPERS = {"tower": "Cooling-tower paper", "effluent": "Effluent paper", "stormwater": "Stormwater paper"}
 
@@ -28,6 +28,7 @@ def train_section(context: Context, training: bool) -> None:
         show.lead("Train again to learn from the newest readings.")
         show.note("The new model is compared with the one in service, and replaces it only when you say so.")
     else:
+        require_enough_results(context)
         show.lead(f"There is no model yet to estimate or forecast {outcomes}.")
         show.note(
             "Training tries twelve kinds of model and a blend, tests each on results that it has not seen, and puts "
@@ -83,8 +84,8 @@ def _period(context: Context) -> dict[str, datetime]:
     first, last = context.data.first, context.data.last
     if not (first and last):
         return {}
-    days = {
-        name: (st.date_input(label, None, first.date(), last.date(), key=context.key(f"learn {name}")), clock)
-        for name, label, clock in (("start", "Learn from", time.min), ("end", "Learn until", time(23, 59, 59)))
-    }
-    return {name: datetime.combine(day, clock) for name, (day, clock) in days.items() if day}
+    period = {}
+    for name, label, clock in (("start", "Learn from", time.min), ("end", "Learn until", time(23, 59, 59))):
+        if day := st.date_input(label, None, first.date(), last.date(), context.key(f"learn {name}"), format=show.DATE):
+            period[name] = datetime.combine(day, clock)
+    return period

@@ -39,7 +39,7 @@ def _decision(context: Context, entry: Entry[Decision]) -> None:
         plan = f"Take {decision_words.changes_text(decision.scenario, plant)}."
         said = [plan, decision_words.savings_text(decision.scenario.savings, plant), decision.note]
         st.markdown(show.plain(" ".join(filter(None, said))))
-        show.table(decision_words.results_table(result, plant))
+        show.text_table(decision_words.results_table(result, plant))
         show.note(f"{decision_words.moves_text(result, plant)} What happened is adjusted for the inputs.")
 
 
@@ -53,7 +53,8 @@ def _new_decision(context: Context) -> None:
         with st.container(horizontal=True):
             scenario_id = st.selectbox("Scenario", saved, format_func=saved.__getitem__)
             owner = st.text_input("Owner", max_chars=60)
-            start = st.date_input("Takes effect on", now().date(), min(context.data.first or now(), now()))
+            earliest = min(context.data.first or now(), now())
+            start = st.date_input("Takes effect on", now().date(), earliest, format=show.DATE)
         note = st.text_input("Note", max_chars=300)
         if st.form_submit_button("Log decision", type="primary"):
             decide(context.store, context.actor, context.plant_id, scenario_id, owner, start, note)

@@ -14,6 +14,7 @@ from pages.parts import show
 from pages.parts.context import Context
 
 _OTHER = "Other dates"
+_MOST_UNSCROLLED = 15  # rows
 _MOST_SCENARIOS = 4  # side by side on A4
 
 
@@ -43,7 +44,9 @@ def _period(context: Context) -> Period | None:
     if name != _OTHER:
         return periods[name]
     earliest = min(period.start for period in periods.values()) - timedelta(days=1)
-    days = st.date_input("Days", (usual.start, usual.end), earliest, key=context.key("review days"), width=230)
+    days = st.date_input(
+        "Days", (usual.start, usual.end), earliest, key=context.key("review days"), format=show.DATE, width=230
+    )
     return Period(days[0], days[-1]) if days else usual
 
 
@@ -87,7 +90,7 @@ def draw(block: Block, key: str | None = None) -> None:
             st.markdown("\n".join([f"**{show.plain(title)}**", *(f"- {show.plain(line)}" for line in lines)]))
         case Table(title, rows, caption, digits):
             st.markdown(f"**{show.plain(title)}**")
-            show.table(rows.map(render.cell, digits=digits))
+            (show.text_table if len(rows) <= _MOST_UNSCROLLED else show.table)(rows.map(render.cell, digits=digits))
             if caption:
                 show.note(caption)
         case str():

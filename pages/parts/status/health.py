@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from core.permit.health import FEWEST_RESULTS
-from core.plant import Plant
-from core.text import moment, number, percent, quantity
+from core.plant import Plant, duration
+from core.text import ahead_text, day, number, percent, quantity
 from core.workflows.predicting import NeedsRetraining, check_usable
 from core.workflows.runs import in_service
 from core.workflows.track_record import Health, model_health
@@ -33,7 +33,7 @@ def health_section(context: Context) -> None:
     _verdict(health)
     link("models", "Retrain, compare with the model in service, or roll back")
     if len(health.skill):
-        st.subheader(f"Errors since {moment(health.since.replace(hour=0, minute=0))}", anchor=False)
+        st.subheader(f"Errors since {day(health.since)}", anchor=False)
         show.table(_skill_table(health.skill, context.plant))
     if len(drift := health.drift[health.drift.outside.notna() | health.drift.silent]):
         st.subheader("Inputs since training", anchor=False)
@@ -56,10 +56,10 @@ def _skill_table(skill: pd.DataFrame, plant: Plant) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Outcome": plant.label(row.outcome),
-            "Ahead": row.horizon,
+            "Horizon": ahead_text(duration(row.horizon)),
             "Results": row.results,
             "Mean error": quantity(row.error, plant.unit(row.outcome)),
-            "Naive rule's error": quantity(row.naive_error, plant.unit(row.outcome)),
+            "Repeating the last result": quantity(row.naive_error, plant.unit(row.outcome)),
             "Inside the 90% interval": percent(row.coverage),
         }
         for row in skill.itertuples()

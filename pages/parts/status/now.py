@@ -9,6 +9,7 @@ from core.charts import style
 from core.permit.board import lines
 from core.permit.overview import PlantStatus
 from core.text import counted
+from core.workflows.plants import list_plants
 from core.workflows.runs import in_service
 from core.workflows.status import plant_status, sensors_in_trouble
 from pages.parts import show
@@ -48,6 +49,8 @@ def _next_steps(context: Context, status: PlantStatus) -> None:
         (not run and context.plant.outcomes and not context.plant.site, "models", "Train models for forecasts", {}),
         (status.model_fault, "models", "Retrain the models", {}),
     ]
+    if context.plant.simulated and all(entry.value.description.simulated for entry in list_plants(context.store)):
+        steps.append((True, "plants", "Add your own plant", {}))
     steps = steps if context.actor.may("engineer") else []
     steps.append((context.plant.kind == "catchment", "catchment", "Estimate a design storm's load", {}))
     steps.append((context.plant.kind == "tower", "tower", "How far can the cycles rise?", {}))

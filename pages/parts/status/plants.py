@@ -39,7 +39,9 @@ class Tile(NamedTuple):
 
 
 def overview(store: Store) -> None:
+    """The examples give way as soon as there is a real plant."""
     plants = list_plants(store)
+    plants = [entry for entry in plants if not entry.value.description.simulated] or plants
     if len(plants) < 2:
         return
     tiles = {entry.id: _tile(store, entry) for entry in plants}

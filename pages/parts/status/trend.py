@@ -5,7 +5,7 @@ from datetime import datetime
 import pandas as pd
 import streamlit as st
 
-from core.charts.status import recent_trend
+from core.charts.status import recent_trend, trend_spans
 from core.permit.overview import PlantStatus
 from core.permit.standing import Standing
 from core.text import moment
@@ -14,8 +14,6 @@ from core.workflows.status import notes
 from pages.parts import show
 from pages.parts.context import Context
 
-_SPANS = {"3 days": 3, "2 weeks": 14, "2 months": 61, "1 year": 365}
-_ENOUGH_RESULTS = 40
 _MOST_NOTES = 8
 
 
@@ -30,14 +28,14 @@ def trend_section(context: Context, status: PlantStatus) -> None:
         key := context.key("trend column"), first if first in standings else next(iter(standings))
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Column", standings, format_func=context.plant.label, key=key, width=300)
+        name = st.selectbox("Measurement", standings, format_func=context.plant.label, key=key, width=340)
         standing = standings[name]
         values = _chosen_span(context, standing)
         if context.actor.may("engineer") and isinstance(values.index, pd.DatetimeIndex):
             _note_form(context, name, values.index[-1].to_pydatetime())
     pinned = [entry for entry in notes(context.data) if entry.value.column == name]
     marks = [(entry.value.time, entry.value.text) for entry in pinned]
-    show.chart(recent_trend(values, standing.forecasts, context.plant, name, marks))
+    show.chart(recent_trend(standing, values, context.plant, marks))
     for entry in pinned[::-1][:_MOST_NOTES]:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(show.plain(f"{moment(entry.value.time)}: {entry.value.text} ({entry.author})"))
@@ -47,14 +45,10 @@ def trend_section(context: Context, status: PlantStatus) -> None:
 
 
 def _chosen_span(context: Context, standing: Standing) -> pd.Series:
-    """The results of the span that the user picks; at first, the shortest that shows a pattern."""
     values = standing.values
     if not isinstance(values.index, pd.DatetimeIndex) or context.plant.site:
         return values
-    starts = {label: values.index[-1] - pd.Timedelta(days=days) for label, days in _SPANS.items()}
-    spans = {label: values[start:] for label, start in starts.items() if start > values.index[0]}
-    spans = spans if len(spans) == len(_SPANS) else spans | {"All recent": values}
-    usual = next((label for label, shown in spans.items() if len(shown) >= _ENOUGH_RESULTS), list(spans)[-1])
+    spans, usual = trend_spans(values)
     key = context.key(f"trend span {standing.column}")
     return spans[st.segmented_control("Span", list(spans), default=usual, required=True, key=key)]
 
@@ -62,7 +56,7 @@ def _chosen_span(context: Context, standing: Standing) -> pd.Series:
 def _note_form(context: Context, name: str, latest: datetime) -> None:
     with st.popover("Pin a note", icon=":material/push_pin:"), st.form(context.key("note"), True, border=False):
         time = st.datetime_input(
-            "Time", latest, datetime(1950, 1, 1), format="YYYY-MM-DD", key=context.key(f"note {name}")
+            "Time", latest, datetime(1950, 1, 1), format=show.DATE, key=context.key(f"note {name}")
         )
         text = st.text_input("Note", max_chars=LONGEST_NOTE, placeholder="Dosing pump 2 out of service")
         if st.form_submit_button("Pin it", type="primary"):

@@ -14,7 +14,7 @@ from pages.parts import show
 from pages.parts.context import link, next_step
 from pages.parts.whatif.view import View, water_summary
 
-_GOALS: dict[workflow.Goal, str] = {"water": "Make-up water", "cost": "Cost"}
+_GOALS: dict[workflow.Goal, str] = {"water": "Least make-up water", "cost": "Lowest cost"}
 
 
 def best_setting(view: View) -> None:
@@ -29,8 +29,9 @@ def best_setting(view: View) -> None:
     if not limits:
         next_step("A best setting must hold a limit, and no outcome has one yet.", "limits", "Add a limit")
     with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
-        goals: list[workflow.Goal] = list(_GOALS) if workflow.can_save_water(data) else ["cost"]
-        goal = st.selectbox("Use the least", goals, format_func=_GOALS.__getitem__, key=key("goal"), width=180)
+        goal: workflow.Goal = "cost"
+        if workflow.can_save_water(data):
+            goal = st.selectbox("Aim for", _GOALS, format_func=_GOALS.__getitem__, key=key("goal"), width=220)
         costs = _costs(view) if goal == "cost" else None
         confidence = st.selectbox(
             "Confidence",
@@ -57,15 +58,13 @@ def best_setting(view: View) -> None:
 
 
 def _costs(view: View) -> dict[str, float]:
-    plant = view.plant
+    plant, prices = view.plant, st.popover("Prices", icon=":material/payments:")
     return {
-        name: st.number_input(
-            show.plain(f"{plant.label(name)}: cost a day"),
+        name: prices.number_input(
+            show.plain(f"{plant.label(name)}: {plant.currency or 'cost'} a day for each {plant.unit(name) or 'unit'}"),
             value=float(plant.columns[name].cost or 0),
             format="%g",
             key=view.context.key(f"cost {name}"),
-            width=200,
-            help=show.plain(f"{plant.currency or 'Money'} a day for each {plant.unit(name) or 'unit'} more."),
         )
         for name in levers(view.model, plant)
         if name in view.model.ranges
@@ -80,13 +79,13 @@ def _advice(view: View, advice: Advice, costs: dict[str, float] | None, go_by: s
     st.markdown(
         show.plain(f"{saves if advice.shown and costs else ''} {best_words.binding_text(advice, plant)}".strip())
     )
+    if advice.shown:
+        water_summary(view, advice.present, advice.setting)
     if go_by:
         show.say(go_by)
     for caution in best_words.cautions(advice, plant):
         show.say(caution, "warning")
-    show.table(best_words.evidence(advice, plant))
-    if advice.shown:
-        water_summary(view, advice.present, advice.setting)
+    show.text_table(best_words.evidence(advice, plant))
     with st.container(horizontal=True, vertical_alignment="center"):
         changes = {name: value for name, value in advice.setting.items() if value != advice.present[name]}
         st.button("Open on the sliders", on_click=view.try_out, args=(changes,))

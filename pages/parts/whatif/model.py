@@ -6,9 +6,10 @@ from core.models.families import FAMILIES
 from core.scenarios.words import skill_table, tried_table
 from core.text import moment
 from core.workflows.cause_jobs import find_causes_after
+from core.workflows.examples import awaits_training
 from core.workflows.responses import JOB_TITLE, start_refit
 from pages.parts import show
-from pages.parts.context import Context, link
+from pages.parts.context import Context, link, require_enough_results
 from pages.parts.jobs import job_panel
 from pages.parts.whatif.view import View
 
@@ -24,8 +25,12 @@ def offer_to_fit(context: Context, reason: str) -> None:
     """What the page shows in place of its sections while there is no model to ask."""
     if job_panel(context):
         show.say("What-if opens here as soon as its model is ready.")
-    elif context.actor.may("engineer"):
-        show.say(f"{reason} It learns each outcome from the levers and inputs, and usually takes under a minute.")
+        return
+    if awaits_training(context.store, context.plant_id):
+        return
+    require_enough_results(context)
+    if context.actor.may("engineer"):
+        show.say(f"{reason} What-if learns each outcome from the levers and inputs, usually in under a minute.")
         if st.button("Fit the response model", type="primary"):
             _fit(context)
             st.rerun()
@@ -38,7 +43,7 @@ def about_model(view: View) -> None:
     context, plant, entry = view.context, view.plant, view.found.entry
     view.warn_of_no_skill(list(view.model.responses))
     show.lead("What-if has its own model, which sees only levers and inputs, so that a lever gets its full credit.")
-    show.table(skill_table(view.model, plant))
+    show.text_table(skill_table(view.model, plant))
     chooser = "An engineer chose its family" if entry.value.family else _RULE
     unseen = "from sites it had not seen" if plant.site else "that came after those it had learnt from"
     show.note(f"Fitted {moment(entry.created)}. {chooser}. Errors are averages over results {unseen}.")

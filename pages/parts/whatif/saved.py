@@ -22,7 +22,9 @@ def compare(view: View) -> None:
     names = st.multiselect("Compare", entries, list(entries)[-_AT_FIRST:], select_all=False)
     if chosen := [entries[name].value for name in names]:
         show.chart(comparison(chosen, view.plant, view.outcome))
-        show.table(side_by_side(chosen, view.plant), "scenarios", height="content")
+        rows = side_by_side(chosen, view.plant)
+        show.text_table(rows)
+        show.downloads(lambda: rows, "scenarios")
         show.note("Outcomes read baseline → scenario (likely range), as they stood when each was saved.")
     with st.expander("Reopen or delete"):
         for name, entry in entries.items():

@@ -21,7 +21,8 @@ def try_setting(view: View) -> None:
     first = foremost(view.model, view.plant, view.found.explanation.points, view.outcome)
     _live(view, first)
     view.link_to_causes()
-    show.note(f"{LEGEND} {words.skill_text(view.model.responses[view.outcome], view.plant, view.outcome)}")
+    with st.expander("How to read the curves, and how good the model is", type="compact"):
+        show.note(f"{LEGEND} {words.skill_text(view.model.responses[view.outcome], view.plant, view.outcome)}")
     if view.found.behind:
         link("whatif", "The readings have changed since this model was fitted. Update it", section="Model")
 

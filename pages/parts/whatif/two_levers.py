@@ -18,7 +18,7 @@ def two_levers(view: View) -> None:
         show.say("A map needs two levers or inputs with numbers, and this plant has fewer. See Curves for each one.")
         return
     view.warn_of_no_skill([view.outcome])
-    chart, choices = st.columns([4, 1], gap="medium")
+    chart, choices = st.columns([5, 2], gap="medium")
     across = choices.selectbox("Across", names, format_func=plant.label, key=key("across"))
     up = choices.selectbox("Up", [name for name in names if name != across], format_func=plant.label, key=key("up"))
     found = map_of(view.context.data, across, up, view.start.at)

@@ -1,0 +1,41 @@
+"""A plant's description in an operator's words."""
+
+from core.plant import Plant, duration
+from core.text import counted, length_text, listed
+
+_LINKS = {"reference": "checked against", "source": "comes from", "part_of": "part of", "restates": "restates"}
+
+
+def headline(plant: Plant) -> str:
+    def some(names: list[str]) -> str:
+        labels = [plant.label(name) for name in names]
+        return listed(labels if len(labels) <= 5 else [*labels[:4], counted(len(labels) - 4, "other")])
+
+    if not plant.outcomes:
+        return "No column is an outcome yet. Set the role of the columns that measure the discharge to Outcome."
+    levers = plant.named("lever")
+    return f"Outfall predicts {some(plant.outcomes)}. " + (f"Operators set {some(levers)}." if levers else "")
+
+
+def notes(plant: Plant, name: str) -> str:
+    """What the description says about a column beyond its role, unit and meaning."""
+    column = plant.columns[name]
+    said = {
+        f"= {column.formula}": column.formula,
+        "a 0 is no reading": column.zero == "missing",
+        "a blank is zero": column.blank == "zero",
+        f"{listed(f'{code:g}' for code in column.missing)} is no reading": column.missing,
+        "a running total, used as a rate": column.totaliser,
+        "a category": column.category,
+        **{f"{words} {plant.label(to)}": to for key, words in _LINKS.items() if (to := getattr(column, key))},
+        f"known after {length_text(duration(column.delay or '0s'))}": column.delay,
+        f"also named {listed(column.aliases)}": column.aliases,
+    }
+    text = "; ".join(words for words, applies in said.items() if applies)
+    return text[:1].upper() + text[1:]
+
+
+def outcomes_without_unit(plant: Plant) -> list[str]:
+    """The labels of those that should have one."""
+    measured = plant.meaning("concentration", "conductivity")
+    return [plant.label(name) for name in plant.outcomes if name in measured and not plant.unit(name)]
