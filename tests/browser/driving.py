@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 import psutil
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
@@ -47,8 +47,8 @@ def serving(store_folder, script=None, **environment):
 def wait_for_port(server, port):
     for _ in range(PATIENCE_MS // 100):
         assert server.poll() is None, "the server stopped"
-        with suppress(httpx.TransportError):
-            return httpx.get(f"http://127.0.0.1:{port}/_stcore/health", trust_env=False)
+        with suppress(httpx2.TransportError):
+            return httpx2.get(f"http://127.0.0.1:{port}/_stcore/health", trust_env=False)
         time.sleep(0.1)
     raise TimeoutError("the server did not start")
 

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from core.store.database import open_store
 from core.workflows.tokens import add_token
@@ -34,7 +34,7 @@ def check(scratch):
     bearer = {"authorization": f"Bearer {add_token(store, ADMIN, 'SCADA')}"}
     predicted, more = cli_table("predict", "Works"), readings_file(scratch / "more.csv", "2024-06-01", 400)
 
-    with outfall_serve(store) as (_, port), httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as web:
+    with outfall_serve(store) as (_, port), httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as web:
         fill(filler, 0)
         assert web.get("/health").json() == {"status": "disk full"}
         assert web.post("/sign-in", data={"name": "viewer", "password": PASSWORD}, timeout=60).status_code == 303

@@ -2,7 +2,7 @@
 
 import socket
 
-import httpx
+import httpx2
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -26,7 +26,7 @@ def opens_stream(port, path="", host=None, **headers):
 def test_a_fresh_server_opens_locally_refuses_strangers_and_closes_once_there_is_an_account(store):
     with (
         outfall_serve(store) as (_, port),
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
+        httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
     ):
         assert client.get("/whatif").status_code == 200 and opens_stream(port)
         assert opens_stream(port, origin=f"http://[::1]:{port}")
@@ -44,7 +44,7 @@ def test_a_public_address_needs_accounts_and_serves_its_sub_path(store):
     port = free_port()
     with (
         outfall_serve(store, "--url", "https://plant.example/outfall/", port=port),
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
+        httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
     ):
         client.headers.update({"host": "plant.example", "origin": "https://plant.example"})
         assert "outfall users add" in client.get("/outfall/").text
