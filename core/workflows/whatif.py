@@ -66,7 +66,7 @@ def drawn_curve(data: Snapshot, entry_id: int, column: str, outcome: str) -> tup
     found = in_use(data).explanation
     curve, points = (rows[(rows.column == column) & (rows.outcome == outcome)] for rows in (found.curves, found.points))
     about = curve, points, data.plant, column, outcome
-    return curve_chart(*about), shape_text(*about)
+    return curve_chart(*about), shape_text(*about, spread=float(model_of(data, outcome).experience[outcome].std()))
 
 
 def highest_results(data: Snapshot, outcome: str, most: int = 6) -> dict[str, str]:

@@ -4,7 +4,7 @@ import pytest
 
 from core.explain.contributions import choose_background, contributions
 from core.explain.curves import explain, fit_curve, importance
-from core.explain.shapes import shape_of
+from core.explain.shapes import shape_of, shape_text, well_known
 from core.models.families import FAMILIES
 from tests.whatif.plants import dosing, example_tower, fit
 
@@ -44,7 +44,7 @@ def test_on_the_example_tower_ph_falls_and_cycles_rise_and_level_off():
     def shape(column):
         curve, points = (t[(t.outcome == "blowdown_tp") & (t.column == column)] for t in (found.curves, found.points))
         assert (curve.low < curve.effect).all() and (curve.effect < curve.high).all()
-        return shape_of(curve, points.value)
+        return shape_of(well_known(curve, points.value))
 
     assert not shape("ph").rises and shape("ph").kind != "unclear"
     assert (shape("cycles").kind, shape("cycles").rises) == ("levels off", True)
@@ -66,11 +66,32 @@ def test_points_beyond_three_deviations_do_not_bend_the_curve():
         (lambda x: np.minimum(x, 6), ("levels off", True, 6)),
         (lambda x: np.maximum(x, 4), ("sets in", True, 4)),
         (lambda x: (x - 5) ** 2, ("turns", False, 5)),
+        (lambda x: -x - 2 * np.minimum(x, 2), ("slows", False, 2)),
+        (lambda x: x + 2 * np.maximum(x, 5), ("steepens", True, 5)),
+        (lambda x: np.minimum(x, 6) / 10, ("steady", True, None)),  # a straight line fits in the band
+        (lambda x: x / 2 + 2 * np.sin(1.9 * x), ("uneven", True, None)),
         (lambda x: x / 100, ("unclear", False, None)),
     ],
 )
 def test_shapes(function, expected):
-    x = pd.Series(np.linspace(0, 10, 41))
-    curve = pd.DataFrame({"value": x, "effect": function(x), "low": function(x) - 0.2, "high": function(x) + 0.2})
-    shape = shape_of(curve, x)
+    shape = shape_of(curve_of(function))
     assert (shape.kind, shape.rises, shape.at) == expected
+
+
+def curve_of(function, points=41):
+    x = np.linspace(0, 10, points)
+    return pd.DataFrame({"value": x, "effect": function(x), "low": function(x) - 0.2, "high": function(x) + 0.2})
+
+
+def test_a_lever_with_three_settings_can_turn():
+    assert shape_of(curve_of(lambda x: (x - 5) ** 2, 3)).kind == "turns"
+
+
+def test_a_steep_start_does_not_make_the_rest_level():
+    assert shape_of(curve_of(lambda x: -x - 4 * np.minimum(x, 2))).kind == "slows"
+
+
+def test_a_curve_that_is_tiny_beside_the_outcomes_own_scatter_gets_no_shape():
+    curve, plant = curve_of(lambda x: np.maximum(x, 4)), dosing()[1]
+    assert "changes little until dose is near 4.0" in shape_text(curve, curve, plant, "dose", "out", spread=5)
+    assert "no clear effect" in shape_text(curve, curve, plant, "dose", "out", spread=500)
