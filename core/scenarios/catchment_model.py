@@ -19,7 +19,8 @@ from core.scenarios.catchment_storms import Storms
 TRUST = np.array([0, 0.5, 1])  # the regression's share in an estimate; the rest is the median site
 # How the log-odds depart from the Simple Method's in the National Stormwater Quality Database, from their quartiles.
 USUAL_DEPARTURE, DEPARTURE_SPREAD = -0.73, 1.72
-_SHARES = (0.001, 0.98)  # a measured share outside these counts as the nearer one; gauges can read more than the rain
+_SHARES = (0.001, 1.0)  # a measured share outside these counts as the nearer one; gauges can read more than the rain
+_SQUEEZE = 0.98  # so that a storm that all runs off has finite log-odds, and an estimate can reach it
 _MOST_ERRORS = 2000
 Percent = TypeVar("Percent", float, pd.Series)
 
@@ -67,7 +68,7 @@ class CatchmentModel:
         level = self.concentration[outcome].predict(features).reshape(shape) + errors.concentration.to_numpy()
         departure = self.runoff.predict(features).reshape(shape) + errors.runoff.to_numpy()
         odds = np.exp(_simple_log_odds(self.storms, rows).reshape(shape) + departure)
-        runoff = rows[self.storms.rain].to_numpy().reshape(shape) * odds / (1 + odds)
+        runoff = rows[self.storms.rain].to_numpy().reshape(shape) * np.minimum(odds / (1 + odds) / _SQUEEZE, 1)
         return Draws(np.exp(level), runoff, errors.weight.to_numpy(), errors.site.nunique())
 
 
@@ -107,7 +108,7 @@ def fit(storms: Storms) -> CatchmentModel:
 
 
 def _log_odds(share: pd.Series) -> np.ndarray:
-    held = share.clip(*_SHARES).to_numpy()
+    held = _SQUEEZE * share.clip(*_SHARES).to_numpy()
     return np.log(held / (1 - held))
 
 

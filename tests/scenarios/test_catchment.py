@@ -51,7 +51,7 @@ def test_given_runoff_is_used_exactly_and_narrows_the_load(model):
 
 
 def test_runoff_never_exceeds_the_rain(model):
-    assert 2000 < estimate(model, replace(DESIGN, impervious=100), "tss").volume.high < 25 * 10 * 10
+    assert 2000 < estimate(model, replace(DESIGN, impervious=100), "tss").volume.high <= 25 * 10 * 10
 
 
 def test_the_annual_load_is_a_mean_whatever_the_design_storm(model):
