@@ -2,7 +2,8 @@
 
 The predictor's splines share one penalty, which pulls every curve towards flat and so understates a lever. Here each
 slope and each bend has its own penalty, chosen by marginal likelihood (the Fellner-Schall update of Wood and Fasiolo,
-2017). An input that does not matter drops out, and a lever's slope is hardly shrunk.
+2017). An input that does not matter drops out, but a lever's slope is never shrunk: one that every refit
+had set to zero would pass for certainly useless.
 """
 
 from itertools import combinations
@@ -47,7 +48,7 @@ class Splines:
             np.arange(2 * features + len(pairs)), np.repeat([1, _KNOTS, 1], [features, features, len(pairs)])
         )
         doubt = np.r_[np.zeros(features), np.where(levers, 0, _DOUBT), np.full(len(pairs), _DOUBT)]
-        level, weights = _penalised_fit(design, target, groups, doubt)
+        level, weights = _penalised_fit(design, target, groups, doubt, np.flatnonzero(levers))
 
         slopes, bend_weights, pair_weights = np.split(weights, [features, features * (1 + _KNOTS)])
         slopes = slopes - (bend_weights.reshape(tilt.shape) * tilt).sum(axis=1)
@@ -92,9 +93,12 @@ class Splines:
 
 
 def _penalised_fit(
-    design: np.ndarray, target: np.ndarray, groups: np.ndarray, doubt: np.ndarray
+    design: np.ndarray, target: np.ndarray, groups: np.ndarray, doubt: np.ndarray, free: np.ndarray
 ) -> tuple[float, np.ndarray]:
-    """The intercept and weights. Between rounds, upsets lose weight and the rows are recounted as independent ones."""
+    """The intercept and weights. The `free` groups are never shrunk.
+
+    Between rounds, upsets lose weight and the rows are recounted as independent ones.
+    """
     size = target.var() + 1e-12
     variances, noise = np.full(len(doubt), 0.1 * size), 0.3 * size
     trust, rows = np.ones(len(target)), float(len(target))
@@ -111,6 +115,7 @@ def _penalised_fit(
             left = wanted @ wanted - 2 * weights @ moments + weights @ gram @ weights
             noise = max(left / max(rows - 1 - used.sum(), 1), 1e-6 * size)
             variances = np.bincount(groups, weights**2) / np.maximum(used + doubt, 1e-9) + 1e-10 * size
+            variances[free] += size
         misses = target - mean - (design - centre) @ weights
         trust = np.minimum(1, _HUBER * (1.48 * np.median(np.abs(misses)) + 0.05 * size**0.5) / (np.abs(misses) + 1e-12))
         rows = max(independent_rows(misses), min(len(target), 40))
