@@ -11,7 +11,7 @@ from core.plant import Plant
 from core.quality.episodes import RELATED
 from core.text import number
 
-_LONG = ("stuck", "reference")  # drawn as a shaded period, with the line running through it
+_LONG = ("stuck", "reference", "copied")  # drawn as a shaded period, with the line running through it
 _MOST_MARKS, _MOST_SHADES = 400, 40
 _MARKS = {"open": ("Flagged", style.WARNING, "diamond"), "excluded": ("Excluded", style.UNKNOWN, "x")}
 

@@ -74,9 +74,9 @@ def _encoding(cells: list[bytes], inquiry: Inquiry) -> str:
 
 
 def _spellings(sample: bytes) -> dict[str, str]:
-    """How the file's first words look in each encoding that has such characters."""
-    found = {}
-    for encoding, name in _OFFERED.items():
+    """How the file's first words look in each encoding that has such characters and spells them differently."""
+    found: dict[str, str] = {}
+    for encoding in _OFFERED:
         with suppress(UnicodeError):
-            found[encoding] = f"{name}: {sample.decode(encoding)[:_SHOWN].strip()}"
-    return found
+            found.setdefault(sample.decode(encoding), encoding)
+    return {encoding: f"{_OFFERED[encoding]}: {text[:_SHOWN].strip()}" for text, encoding in found.items()}
