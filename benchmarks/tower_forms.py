@@ -50,10 +50,14 @@ FORMS: dict[str, tuple[Truth, float]] = {
 }
 
 
-def simulate(form: str, seed: int) -> Simulation:
+def measured(form: str, conditions: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The lab's results on consecutive days with these conditions."""
     truth, residence = FORMS[form]
-    example = tower.simulate(seed)
-    settled = truth(example.table)
+    settled = truth(conditions)
     reached = settled.apply(lambda column: lagged(column.to_numpy(), residence)) if residence else settled
-    measured = reached * scatter(np.random.default_rng([seed, 1]), reached.shape, 0.09)
-    return replace(example, table=example.table.assign(**measured), truth=truth)
+    return reached * scatter(np.random.default_rng([seed, 1]), reached.shape, 0.09)
+
+
+def simulate(form: str, seed: int) -> Simulation:
+    example = tower.simulate(seed)
+    return replace(example, table=example.table.assign(**measured(form, example.table, seed)), truth=FORMS[form][0])

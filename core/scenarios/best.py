@@ -190,7 +190,7 @@ def _replay_limits(question: _Question, held: dict[str, np.ndarray]) -> tuple[li
             why = "It has no response model." if name in plant.outcomes else "Make it an outcome to have it checked."
             unchecked += [f"{named_limit(plant, name, limit)}. {why}" for limit in limits]
             continue
-        replayed = replay(model, table, name, held, search.confidence)
+        replayed = replay(model, table, name, held)
         for limit in limits:
             try:
                 judged.append(judge(replayed, plant, limit, table, search.confidence))

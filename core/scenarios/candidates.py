@@ -33,7 +33,7 @@ def fixed_levers(model: ResponseModel, plant: Plant, verdicts: pd.DataFrame) -> 
     fixed = {}
     for name in levers(model, plant):
         if outcomes := listed(map(plant.label, driven.outcome[driven.column.isin([name, *plant.tied(name)])])):
-            fixed[name] = f"it is moved in answer to {outcomes}, so the record cannot tell what it does"
+            fixed[name] = f"it may be moved in answer to {outcomes}, so the record cannot tell what it does"
         elif name in model.layout.levels:
             fixed[name] = "it is a category; try its other choices as scenarios"
     return fixed

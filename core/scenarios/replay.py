@@ -19,11 +19,13 @@ from core.permit.figures import period_figures
 from core.permit.periods import SPAN_OF, span_starts
 from core.plant import Basis, Limit, Plant
 from core.scenarios.answers import refit_shifts
+from core.scenarios.tolerance import independent_count, tolerance_limits
 
 _MOST_RESULTS = 12_000
 _PROBED_ROWS = 48  # on which each setting is run; the rows between follow the nearest
 _LOOK_BACK = pd.Timedelta(days=3 * 365)
 _FEWEST_PERIODS = 3
+_MODEL_ASSURANCE = 0.95  # the chance that the model errs by less than its margin
 # A mean over a shorter period varies more, so it stands in safely where the record has too few of the longer.
 _SHORTER: dict[Basis, Basis] = {
     "annual mean": "monthly mean",
@@ -63,9 +65,7 @@ class Judged:
         return np.max([s * (v - bound) / (abs(bound) or 1) for v, bound, s in sides if bound is not None], axis=0)
 
 
-def replay(
-    model: ResponseModel, table: pd.DataFrame, outcome: str, held: dict[str, np.ndarray], confidence: float
-) -> Replay:
+def replay(model: ResponseModel, table: pd.DataFrame, outcome: str, held: dict[str, np.ndarray]) -> Replay:
     """`held` has each column's value in every setting. `table` has the levers and inputs, and the measured outcome."""
     response, layout, scale = model.responses[outcome], model.layout, model.responses[outcome].recipe.scale
     rows = np.flatnonzero(table[outcome].notna())
@@ -88,7 +88,8 @@ def replay(
 
     past = layout.decode(remembered(history[probed], response.recipe.memory))
     usual = refit_shifts(response, layout, {name: past[name] for name in held}).mean(axis=1, keepdims=True)
-    doubt = response.refits.quantile(confidence) * np.linalg.norm(refit_shifts(response, layout, held) - usual, axis=0)
+    refitting = np.linalg.norm(refit_shifts(response, layout, held) - usual, axis=0)
+    doubt = response.refits.quantile(_MODEL_ASSURANCE) * refitting
     centre = np.median(fitted, axis=0)
     results = pd.DataFrame(scale.back(fitted), index=measured.index)
     return Replay(outcome, results, scale.back(centre + doubt) - scale.back(centre))
@@ -108,11 +109,12 @@ def judge(replayed: Replay, plant: Plant, limit: Limit, table: pd.DataFrame, con
         if basis not in _SHORTER:
             raise OutfallError("There are too few past results to replay.")
         basis = _SHORTER[basis]
-    centre = figures.mean(axis=0)
-    # Added, not joined in quadrature: a search favours the settings where the model happens to err its way.
-    below, above = (_reach(side * (figures - centre), confidence) + doubt for side in (-1, 1))
+    middle = figures.shape[1] // 2
+    independent = min(independent_count(each[:, middle]) for each in (figures, results.to_numpy()))
+    low, high = tolerance_limits(figures, confidence, independent)
     met = (~breaks(limit, figures, figures)).sum(axis=0)
-    return Judged(replayed.outcome, limit, basis, len(figures), met, centre - below, centre + above)
+    # Added, not joined in quadrature: a search favours the settings where the model happens to err its way.
+    return Judged(replayed.outcome, limit, basis, len(figures), met, low - doubt, high + doubt)
 
 
 def _figures(results: pd.DataFrame, basis: Basis, factor: pd.Series | None) -> np.ndarray:
@@ -123,15 +125,3 @@ def _figures(results: pd.DataFrame, basis: Basis, factor: pd.Series | None) -> n
         stubs = days.iloc[[0, -1]]
         figures = figures.drop(stubs.index[stubs < days.median() / 2])
     return figures.to_numpy()
-
-
-def _reach(departures: np.ndarray, confidence: float) -> np.ndarray:
-    """How far above the mean a new period may lie: by rank where there are enough periods, else by Student's t."""
-    from scipy.special import stdtrit
-
-    count = len(departures)
-    rank = int(np.ceil((count + 1) * confidence))
-    if rank <= count and count >= 20:
-        return np.maximum(np.partition(departures, rank - 1, axis=0)[rank - 1], 0)
-    student = stdtrit(count - 1, confidence) * departures.std(axis=0, ddof=1) * np.sqrt(1 + 1 / count)
-    return np.maximum(student, np.quantile(departures, confidence, axis=0))

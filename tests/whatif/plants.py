@@ -10,8 +10,6 @@ from core.demo.simulation import lagged, wander
 from core.models.response_fitting import fit_response_model
 from tests.support import describe
 
-NO_VERDICTS = pd.DataFrame({"column": [], "outcome": [], "verdict": [], "feedback": np.array([], bool)})
-
 
 def days(count):
     return pd.date_range("2024-01-01", periods=count, name="time", unit="us")

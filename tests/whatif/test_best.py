@@ -2,13 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.best_setting import NO_VERDICTS, trials
+from benchmarks.setting_plants import FORMS
 from core.errors import OutfallError
 from core.plant import from_toml
 from core.scenarios import best_words
 from core.scenarios.best import EXPERIENCE, FEW_RESULTS, Search, best_setting
 from core.scenarios.start import typical
 from tests.support import public
-from tests.whatif.plants import NO_VERDICTS, dosing, fit
+from tests.whatif.plants import dosing, fit
 
 
 def advise(table, plant, verdicts=NO_VERDICTS, price=lambda setting: setting["dose"], **options):
@@ -21,12 +23,12 @@ def verdict(word, feedback=False):
 
 
 # A day scatters by 0.11 and a month's mean by 0.045, so at 95% the dose must lower the mean by 0.18 or 0.08 more.
-# The advice may go a little further, for the model's own error.
+# The advice goes a little further, for the model's own error and in case the record was a lucky one.
 @pytest.mark.parametrize(("basis", "dose"), [("daily mean", 4.9), ("monthly mean", 4.4)])
 def test_the_least_dose_that_holds_depends_on_the_limits_period(basis, dose):
     table, plant = dosing(730, limits=[{"max": 2.2, "of": basis}])
     advice = advise(table, plant)
-    assert advice.shown and dose - 0.1 <= advice.setting["dose"] <= dose + 0.4
+    assert advice.shown and dose <= advice.setting["dose"] <= dose + 0.6
     assert advice.binding == f"the out limit ({basis} at most 2.2 mg/L)"
     assert advice.checks[0].nearby.spells > 20 and advice.checks[0].nearby.results.mean() < 2.2
 
@@ -42,10 +44,17 @@ def test_fewer_samples_a_month_and_more_confidence_each_need_a_larger_dose():
     )
 
 
+@pytest.mark.slow
+def test_advice_held_for_decades_is_as_safe_as_it_claims_and_wastes_little():
+    results = trials(FORMS, range(500, 503), [0.95]).dropna()
+    assert len(results) >= 20 and results.risk.mean() <= 0.05
+    assert (results.risk > 0.05).mean() <= 0.15 and results.extra.median() <= 0.15
+
+
 def test_a_load_limit_uses_each_days_flow():
     limits = [{"max": 2.2, "of": "daily load"}]
     table, plant = dosing(730, limits=limits, flow={"role": "state", "means": "flow", "unit": "m3/d"})
-    assert 4.8 <= advise(table.assign(flow=1000.0), plant).setting["dose"] <= 5.3
+    assert 4.9 <= advise(table.assign(flow=1000.0), plant).setting["dose"] <= 5.5
 
 
 def test_a_limit_that_needs_more_than_was_ever_dosed_is_not_promised():
