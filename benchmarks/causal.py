@@ -11,12 +11,18 @@ import numpy as np
 import pandas as pd
 from econml.dml import LinearDML
 
-from benchmarks.causal_plants import CONTROLLERS, FORMS, SIZES, Known, simulate
+from benchmarks.causal_plants import FORMS, RAISING, SIZES, Draw, Known
+from benchmarks.controllers import CONTROLLERS
 from core.causal.controls import usual_controls
 from core.causal.estimate import estimate
 from core.causal.study import Bench
 
 Result = tuple[str, float, float, str]  # column, low, high, verdict
+
+
+def simulate(form: str, rows: int, seed: int) -> Known:
+    forms = FORMS | CONTROLLERS | RAISING
+    return forms[form](Draw(np.random.default_rng([seed, rows, list(forms).index(form)]), rows, SIZES[rows]))
 
 
 def outfall(known: Known, columns: list[str]) -> list[Result]:
@@ -45,7 +51,7 @@ def trials(forms: Iterable[str], seeds: range, *, default: bool = False, sizes: 
     rows = []
     for size, form, seed in ((size, form, seed) for size in sizes for form in forms for seed in seeds):
         known = simulate(form, size, seed)
-        columns = ["dose"] if form in CONTROLLERS else ["dose", "idle"] if default else list(known.truth)
+        columns = ["dose"] if form not in FORMS else ["dose", "idle"] if default else list(known.truth)
         for result in (default_econml if default else outfall)(known, columns):
             rows.append((size, form, known.truth[result[0]], *result))
     table = pd.DataFrame(rows, columns=["rows", "form", "truth", "column", "low", "high", "verdict"])
@@ -67,12 +73,13 @@ def _shares(table: pd.DataFrame, by: list[str]) -> str:
 @click.option("--default-plants", default=3, help="How many of them default EconML gets.")
 @click.option("--seed", default=1000)
 def main(plants: int, default_plants: int, seed: int) -> None:
-    ours, controlled = (trials(forms, range(seed, seed + plants)) for forms in (FORMS, CONTROLLERS))
+    ours, controlled, raising = (trials(forms, range(seed, seed + plants)) for forms in (FORMS, CONTROLLERS, RAISING))
     click.echo(f"Outfall, by form (%)\n{_shares(ours, ['rows', 'form'])}\n")
     click.echo(f"Outfall: targets 90 or more, 8 or less, 80 or more (%)\n{_shares(ours, ['rows'])}\n")
     click.echo(f"Outfall, levers only (%)\n{_shares(ours[ours.column.isin(['dose', 'idle'])], ['rows'])}\n")
     verdicts = pd.crosstab(controlled.form, controlled.verdict).assign(covered=controlled.groupby("form").covered.sum())
     click.echo(f"Outfall, on a controller whose dose lowers the outcome\n{verdicts.to_string()}\n")
+    click.echo(f"Outfall, on a lever that truly raises the outcome (%)\n{_shares(raising, ['rows', 'form'])}\n")
     if default_plants:
         seeds = range(seed, seed + default_plants)
         click.echo(f"Default EconML, levers only (%)\n{_shares(trials(FORMS, seeds, default=True), ['rows'])}\n")

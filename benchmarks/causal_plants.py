@@ -93,11 +93,14 @@ def _seasons(draw: Draw) -> Known:
     return draw.known(x, _settled(x["load"] - x["dose"]) + 1.5 * hidden + draw.wander())
 
 
+def _held(draw: Draw, values: np.ndarray) -> np.ndarray:
+    moved = draw.random.random(len(values)) < 1 / (7 if draw.rows < 200 else 20)
+    return values[np.maximum.accumulate(np.arange(len(moved)) * moved)]
+
+
 def _stepwise(draw: Draw) -> Known:
     x = draw.columns()
-    for name in ("dose", "idle"):
-        moved = draw.random.random(len(x[name])) < 1 / (7 if draw.rows < 200 else 20)
-        x[name] = x[name][np.maximum.accumulate(np.arange(len(moved)) * moved)]
+    x |= {name: _held(draw, x[name]) for name in ("dose", "idle")}
     return draw.known(x, _settled(x["load"] - x["dose"]) + draw.wander())
 
 
@@ -137,30 +140,22 @@ def _sites(draw: Draw) -> Known:
     return Known(table, from_mapping({"columns": columns}), {"dose": -1.0, "idle": 0.0, "load": 1.0, "weather": 0.0})
 
 
-def _controlled(
-    lag: int, slack: float, dead: int = 0, integral: bool = False, wanders: bool = False
-) -> Callable[[Draw], Known]:
-    """A controller doses more `lag` steps after a high reading, with `slack` of movement of its own.
-
-    That movement is jitter, or `wanders` exactly as the plant's noise does, which within one step hides the controller.
-    """
+def _raising(pole: float, dead: int = 0, follows: float = 0.6, held: bool = False) -> Callable[[Draw], Known]:
+    """A lever that raises the outcome. One that `follows` the load does so just as a controlled dose would."""
 
     def make(draw: Draw) -> Known:
-        x, noise, own = draw.columns(), draw.wander(), slack * draw.wander(None if wanders else 0)
-        gain = draw.random.uniform(0.4, 1.0) * (0.3 if integral else 1)
-        dose, out, level = np.zeros(len(noise)), np.zeros(len(noise)), 0.0
-        for step in range(3, len(noise)):
-            free = 0.5 * level + 0.5 * (x["load"][step] - (dose[step - dead] if dead else 0))
-            at_once, own_move = 0.0 if dead else 0.5, own[step] + integral * dose[step - 1]
-            if lag:
-                dose[step] = gain * out[step - lag] + own_move
-            else:
-                dose[step] = (gain * (free + noise[step]) + own_move) / (1 + gain * at_once)
-            level = free - at_once * dose[step]
-            out[step] = level + noise[step]
-        return draw.known(x | {"dose": dose}, out)
+        x = draw.columns()
+        dose = follows * x["load"] + np.sqrt(1 - follows**2) * draw.wander()
+        x["dose"] = _held(draw, dose) if held else dose
+        return draw.known(x, _settled(x["load"] + x["dose"], pole, dead) + draw.wander(), dose=1.0)
 
     return make
+
+
+def _step_test(draw: Draw) -> Known:
+    x = draw.columns()
+    x["dose"] = np.arange(len(x["dose"])) // 7 % 2 * 2.0 - 1
+    return draw.known(x, x["load"] + x["dose"] + draw.wander(), dose=1.0)
 
 
 FORMS: dict[str, Callable[[Draw], Known]] = {
@@ -178,20 +173,12 @@ FORMS: dict[str, Callable[[Draw], Known]] = {
     "sparse lab": _sparse_lab,
     "events by site": _sites,
 }
-CONTROLLERS: dict[str, Callable[[Draw], Known]] = {
-    "next step, jitter": _controlled(1, 0.6),
-    "next step, wandering": _controlled(1, 0.6, wanders=True),
-    "next step, exact": _controlled(1, 0.0),
-    "two steps later, acting late": _controlled(2, 0.3, dead=1),
-    "integrating": _controlled(1, 0.2, integral=True),
-    "same step, exact": _controlled(0, 0.0),
-    "same step, jitter": _controlled(0, 0.4),
-    "same step, jitter, acting late": _controlled(0, 0.4, dead=1),
-    "same step, wandering": _controlled(0, 0.4, wanders=True),
+RAISING: dict[str, Callable[[Draw], Known]] = {
+    "raises at once, following the load": _raising(0),
+    "raises at once, ignoring the load": _raising(0, follows=0),
+    "raises as it settles": _raising(0.5),
+    "raises after a dead time": _raising(0.3, dead=4),
+    "raises at once, held for days": _raising(0, held=True),
+    "raises at once, in a step test": _step_test,
 }
 SIZES = {126: 0.7, 730: 0.9}  # rows, and their autocorrelation
-
-
-def simulate(form: str, rows: int, seed: int) -> Known:
-    forms = FORMS | CONTROLLERS
-    return forms[form](Draw(np.random.default_rng([seed, rows, list(forms).index(form)]), rows, SIZES[rows]))

@@ -46,9 +46,7 @@ def _feedback_check(finding: Finding, found: Evidence, plant: Plant) -> Check:
     if plant.columns[finding.column].role != "lever":
         return Check(name, None, "An input arrives from outside, so it cannot answer to the outcome.")
     if found.feedback is None:
-        hidden = finding.verdict == "raises" and plant.columns[finding.column].means not in ("cycles", "dose")
-        caveat = f" If a controller sets it from {outcome} faster than the plant's step, that can go unseen."
-        return Check(name, True, f"Readings of {outcome} do not foretell its moves.{caveat if hidden else ''}")
+        return Check(name, True, f"Readings of {outcome} do not foretell its moves.")
     way = "up" if found.feedback.pull > 0 else "down"
     reaction = f"It {'goes' if found.feedback.seen else 'may be turned'} {way} when {outcome} reads high"
     if finding.doubt == "feedback":

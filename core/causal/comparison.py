@@ -46,8 +46,9 @@ def model_disagreement(comparison: Comparison, plant: Plant) -> str | None:
         return None
     column, outcome, unit = plant.label(found.column), plant.label(found.outcome), plant.unit(found.outcome)
     if found.doubt == "feedback":
+        seems = "seems to be" if found.evidence.feedback and found.evidence.feedback.seen else "may be"
         return (
-            f"{column} seems to be adjusted in answer to {outcome}, so the what-if model's curve may show that "
+            f"{column} {seems} adjusted in answer to {outcome}, so the what-if model's curve may show that "
             f"reaction and not what {column} does. Do not set it from this curve."
         )
     if not comparison.gap(comparison.model):

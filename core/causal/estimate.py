@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from core.causal import checks
 from core.causal.conditions import QUANTILES, conditions
 from core.causal.dml import Fit, carriers, fit_effect
-from core.causal.feedback import Pull, feedback, pull_on
-from core.causal.finding import Condition, Doubt, Evidence, Finding, Interval
+from core.causal.feedback import feedback, pull_on
+from core.causal.finding import Condition, Doubt, Evidence, Feedback, Finding, Interval
 from core.causal.regression import unexplained
 from core.causal.study import FEWEST_TO_ESTIMATE, Bench, Study
 from core.causal.timing import over_responses
@@ -44,7 +42,13 @@ def estimate(bench: Bench, column: str, outcome: str, controls: list[str]) -> Fi
     if one_site or unexplained(study.controls, study.cause).var() < _NO_VARIATION:
         return replace(finding, obstacle="variation")
     fit = fit_effect(study.outcome, study.cause, study.controls, study.sites)
-    evidence = _evidence(bench, study, fit, pull, scale.block)
+
+    def finer() -> Study | None:
+        fine = bench.scale(column, outcome, coarse=False)
+        return bench.study(column, outcome, controls, fine) if fine != scale else None
+
+    interval = over_responses(study, fit).times(study.per_unit)
+    evidence = _evidence(study, fit, interval, feedback(bench, study, pull, interval, finer), scale.block)
     finding = replace(finding, evidence=evidence)
     if finding.verdict not in ("raises", "lowers"):
         return finding
@@ -55,9 +59,7 @@ def estimate(bench: Bench, column: str, outcome: str, controls: list[str]) -> Fi
     return replace(finding, evidence=replace(evidence, conditions=tuple(differing)))
 
 
-def _evidence(bench: Bench, study: Study, fit: Fit, pull: Pull, block: int) -> Evidence:
-    interval = over_responses(study, fit).times(study.per_unit)
-    reaction = feedback(bench, study, pull, int(np.sign(fit.effect)))
+def _evidence(study: Study, fit: Fit, interval: Interval, reaction: Feedback | None, block: int) -> Evidence:
     if reaction and reaction.misleads:  # even the sign is in doubt, so the interval must not suggest one
         reach = max(abs(interval.low), abs(interval.high))
         interval = Interval(interval.effect, -reach, reach)

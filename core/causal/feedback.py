@@ -1,18 +1,22 @@
 """Whether a lever answers to the outcome, and whether that could have produced its estimate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from core.causal import terms
-from core.causal.finding import Feedback
-from core.causal.regression import coefficients, nested_errors, unexplained
+from core.causal import same_step, terms
+from core.causal.finding import Feedback, Interval
+from core.causal.regression import nested_errors, unexplained
+from core.causal.same_step import CLEAR
 from core.causal.study import Bench, Study
 from core.causal.timescale import own_scale
 
-_CLEAR = 2.0  # a t statistic
+Finer = Callable[[], Study | None]  # the same study on shorter rows, if there are any
+
+_HELD_UP = ("pH", "basin pH", "alkalinity")
 _FEEDBACK_LEVEL = 0.01
 _SUSPICION_LEVEL = 0.15  # enough to withhold a rise that a controller would produce
 _FEEDBACK_SHARE = 0.005  # of the lever's unforeseen moves; less is no controller, however long the record
@@ -39,33 +43,46 @@ def pull_on(bench: Bench, column: str, outcome: str, controls: list[str]) -> Pul
     return _granger(table[column], table[outcome], others)
 
 
-def feedback(bench: Bench, study: Study, pull: Pull, sign: int) -> Feedback | None:
-    """A controller biases an estimate towards its own pull, so an estimate whose `sign` opposes the pull can stand.
+def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: Finer) -> Feedback | None:
+    """A controller biases an estimate towards its own pull, so an estimate that opposes the pull can stand.
 
-    One that acts within the step can leave no trace, and nearly all turn a dose or air up when readings rise. So a rise
-    that comes at once is withheld on slighter signs, and always for a dose that changes from step to step.
-    A rise with cycles of concentration is never withheld: the mass balance vouches for it.
+    One that acts within the step can leave no trace, so an estimate that the usual kind of controller would produce
+    stands only if the record rules one out. A rise with cycles of concentration has the mass balance to vouch for it.
     """
-    described = bench.plant.columns[study.column]
-    if described.role != "lever":
-        return None
-    if described.means == "cycles" and sign > 0:
-        return Feedback(pull.sign, misleads=False) if pull.clear else None
-    at_once, later = (0.0, [0.0]) if bench.events else _timing(study)
-    rises_at_once = sign > 0 and at_once > _CLEAR
-    if pull.clear:
-        return Feedback(pull.sign, misleads=pull.sign == sign or (rises_at_once and max(later) < _CLEAR))
-    if _mirrors(study):
-        return Feedback(sign, misleads=True, seen=False)
-    if at_once > _CLEAR and min(later) < -_CLEAR:
+    described, sign = bench.plant.columns[study.column], int(np.sign(estimate.effect))
+    seen = Feedback(pull.sign, misleads=False) if pull.clear else None
+    if described.role != "lever" or (described.means == "cycles" and sign > 0):
+        return seen
+    if seen and pull.sign == sign:
+        return Feedback(sign, misleads=True)
+    unseen, when = Feedback(sign, misleads=True, seen=False), same_step.timing(study)
+    if not seen and same_step.mirrors(study):
+        return unseen
+    if (sign > 0 or not seen) and when.at_once > CLEAR and min(when.next_step, when.next_four) < -CLEAR:
         return Feedback(1, misleads=sign > 0, seen=False)
-    live_dose = described.means == "dose" and _keeps_moving(bench.table[study.column].dropna().to_numpy())
-    suspect = live_dose or (pull.sign > 0 and pull.chance <= _SUSPICION_LEVEL)
-    return Feedback(1, misleads=True, seen=False) if rises_at_once and suspect else None
+    hinted = pull.sign == sign and pull.chance <= _SUSPICION_LEVEL
+    at_once = sign * when.at_once > CLEAR
+    if sign not in _usual_pulls(bench, study) or not (estimate.sign or (at_once and hinted)):
+        return seen
+    moving = same_step.share_moving(bench.table[study.column].dropna().to_numpy())
+    if at_once and moving > 0.5 and (hinted or (described.means == "dose" and sign > 0)):
+        return unseen
+    inputs = bench.plant.named("input")
+    if same_step.is_an_effect(study, sign, inputs, moving):
+        return seen
+    closer = finer()  # longer rows hide a delay
+    return seen if closer and same_step.is_an_effect(closer, sign, inputs, moving) else unseen
 
 
-def _keeps_moving(values: np.ndarray) -> bool:
-    return bool(np.mean(np.diff(values) != 0) > 0.5)
+def _usual_pulls(bench: Bench, study: Study) -> tuple[int, ...]:
+    """Nearly all controllers turn a dose or air up when readings rise. Some turn it up when they fall, to hold a pH or
+    another minimum, and cycles are turned down. During a storm only a dose is controlled.
+    """
+    lever, outcome = (bench.plant.columns[name] for name in (study.column, study.outcome_column))
+    if bench.events and lever.means != "dose":
+        return ()
+    has_floor = outcome.means in _HELD_UP or any(limit.min is not None for limit in outcome.limits)
+    return (1, -1) if has_floor or lever.means == "cycles" else (1,)
 
 
 def _granger(lever: pd.Series, outcome: pd.Series, controls: dict[str, np.ndarray]) -> Pull:
@@ -96,31 +113,3 @@ def _granger(lever: pd.Series, outcome: pd.Series, controls: dict[str, np.ndarra
     first = int(np.argmax(gains >= gains.max() / 3))
     moves = unexplained(left[:, :first], left[:, [first, -1]])
     return Pull(int(np.sign(moves[:, 0] @ moves[:, 1])), 2 * float(min(chances[0], chances[-1])))
-
-
-def _timing(study: Study) -> tuple[float, list[float]]:
-    """t statistics of the outcome's answer to a move: in the same step, and then over one step and over four."""
-    past = study.process.whitened(terms.windows(study.series[study.column], study.rows, 3))
-    left = unexplained(study.others, np.column_stack([past, study.outcome]))
-    moves, outcome = left[:, :-1], left[:, -1]
-    parts = coefficients(moves, outcome)
-    variance = np.sum((outcome - moves @ parts) ** 2) / max(len(left) - study.others.shape[1] - 5, 1)
-    sums = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 1, 1, 1]])
-    errors = np.sqrt(variance * np.abs(np.diag(sums @ np.linalg.pinv(moves.T @ moves) @ sums.T)) + 1e-12)
-    at_once, *later = (sums @ parts / errors).tolist()
-    return at_once, later
-
-
-def _mirrors(study: Study) -> bool:
-    """Whether the lever copies the outcome of its own step, as a fast controller does.
-
-    It then matches the outcome closely and leaves the inputs nothing to explain, though it may follow them.
-    """
-    lever, outcome, others = study.level, study.process.outcome, study.other_levels
-    match = np.corrcoef(lever, outcome)[0, 1]
-    unmatched = 1 - match**2
-    if unexplained(np.column_stack([others, lever]), outcome).var() < 0.8 * unmatched - 1e-6:
-        return False
-    follows_inputs = unexplained(others, lever).var() < 0.85 * lever.var()
-    wanders = np.diff(lever).var() < 1.4 * lever.var() and _keeps_moving(lever)
-    return bool((unmatched < 0.2 and follows_inputs) or (match > 0.975 and wanders))

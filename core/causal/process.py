@@ -116,7 +116,7 @@ def fit_process(
     most_lags = min(len(rows) // 25, 12)
     process = replace(process, groups=process.groups | timing, used=used)
     process = replace(process, memory=_first_memory(process, min(most_lags, 2)))
-    process = _with_bends(_refitted(_with_best_responses(process), most_lags))
+    process = _with_bends(_refitted(_with_first_responses(process), most_lags))
     process = _refitted(_with_chosen_terms(process), most_lags)
     process = _refitted(_with_best_responses(process), most_lags)
     return _refitted(_with_chosen_terms(process), most_lags)
@@ -137,6 +137,13 @@ def _with_responses(process: Process, responses: dict[str, Response]) -> Process
     }
     used = process.used | dict.fromkeys(groups, 1)
     return replace(process, groups=process.groups | groups, used=used, responses=responses)
+
+
+def _with_first_responses(process: Process) -> Process:
+    """Chosen beside a first guess at the bends, because a bend that is left out distorts every column's timing."""
+    soon = _with_responses(process, dict.fromkeys(process.series, Response(0, 1)))
+    timed = _with_best_responses(_with_bends(soon))
+    return _with_responses(replace(process, gains=timed.gains), timed.responses)
 
 
 def _with_best_responses(process: Process) -> Process:

@@ -29,3 +29,15 @@ def worthwhile(errors: np.ndarray, rows: int, before: int, price: float) -> int:
     spare = rows - before - counts
     score = (rows - before) * np.log(errors) + price * counts * (rows - before) / np.maximum(spare - 1, 1)
     return int(np.argmin(np.where((counts == 0) | (spare > 0.6 * rows), score, np.inf)))
+
+
+def t_statistic(target: np.ndarray, term: np.ndarray, known: np.ndarray) -> float:
+    """Of `term` beside the `known` ones, by the larger of the classical and White's error; 0 if it repeats them."""
+    own, left = unexplained(known, np.column_stack([term, target])).T
+    rows, size = len(own), own @ own
+    if size < 1e-4 * rows:
+        return 0.0
+    slope = own @ left / size
+    squares = (left - slope * own) ** 2
+    variance = max(squares.sum(), rows * (own**2 @ squares) / size) / size / max(rows - known.shape[1] - 2, 1)
+    return float(slope / np.sqrt(variance + 1e-18))

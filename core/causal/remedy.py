@@ -39,7 +39,7 @@ def _step_test(finding: Finding, plant: Plant) -> str:
     hold = (finding.evidence.settling if finding.evidence else 0) + _READINGS * finding.block
     return (
         f"A step test should settle it. If your limits allow, switch {plant.label(finding.column)} between {settings} "
-        f"on a schedule fixed in advance, whatever the readings. Hold each for {length_of(hold, plant)}, measure "
+        f"on a schedule fixed in advance, with any controller off. Hold each for {length_of(hold, plant)}, measure "
         f"{plant.label(finding.outcome)} throughout, and do both {_pairs(finding)} times."
     )
 

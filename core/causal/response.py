@@ -44,7 +44,7 @@ def candidates(steps: int) -> list[Response]:
 
 def log_prior(responses: list[Response]) -> np.ndarray:
     """Quick responses without dead time are the commoner."""
-    return np.array([-0.6 * np.log1p(one.lag) - np.log1p(3 * one.dead) + (one == Response()) for one in responses])
+    return np.array([-0.6 * np.log1p(one.lag) - np.log1p(3 * one.dead) for one in responses])
 
 
 def log_prior_of_size(effects: np.ndarray) -> np.ndarray:

@@ -28,6 +28,7 @@ class Study:
     """Everything is standardised, and `outcome`, `cause`, `changes` and `controls` are whitened."""
 
     column: str
+    outcome_column: str
     series: dict[str, np.ndarray]  # the cause and the controls at every step, gaps filled
     numeric_controls: list[str]
     held: tuple[str, ...]  # the plant's columns behind the controls
@@ -127,6 +128,7 @@ class Bench:
         outcome_scale = float(used[outcome].std(ddof=0))
         return Study(
             column=column,
+            outcome_column=outcome,
             series=series,
             numeric_controls=[name for name in series if owner.get(name) == name],
             held=tuple(dict.fromkeys(owner[name] for name in owner if name in kept)),

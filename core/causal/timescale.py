@@ -26,12 +26,17 @@ class Scale:
 
 
 def own_scale(values: pd.Series, step: pd.Timedelta | None) -> Scale:
-    """The longest regular beat on which a column is set, such as a daily dose in an hourly table."""
+    """The longest regular beat on which a column is set, such as a daily dose in an hourly table.
+
+    Not if it just alternates on that beat, as in a step test: a row for each spell would hide how the outcome settles.
+    """
     moves = _moves(values)
     if step is not None and len(moves) >= 5 and values.notna().mean() > 0.5:
         for block in reversed(_blocks(step, len(values) // _FEWEST_BLOCKS)):
             phases = np.bincount(moves % block)
-            if phases.max() >= 0.9 * len(moves):
+            turns = np.diff(np.sign(np.diff(values.ffill().to_numpy()[moves]))) != 0
+            alternates = block > 1 and np.mean(turns & (np.diff(moves)[1:] == block)) > 0.9
+            if phases.max() >= 0.9 * len(moves) and not alternates:
                 return Scale(block, int(phases.argmax()))
     return Scale()
 

@@ -74,7 +74,7 @@ def _why_not(finding: Finding, plant: Plant) -> str:
         case "flat outcome":
             return f"{outcome} never changed"
         case "feedback" if found and found.feedback and not found.feedback.seen:
-            return f"the two move in step, just as they would if a controller set it from {outcome}"
+            return f"the two move in step, just as they would if it were set from {outcome}, by hand or by a controller"
         case "feedback":
             return f"it is adjusted in answer to {outcome}, so cause and effect are tangled"
         case "variation" if found and found.own_share >= LEAST_OWN_SHARE:

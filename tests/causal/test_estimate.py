@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.causal import trials
-from benchmarks.causal_plants import CONTROLLERS, FORMS, simulate
+from benchmarks.causal import simulate, trials
+from benchmarks.causal_plants import FORMS, RAISING
+from benchmarks.controllers import CONTROLLERS
 from core.causal import words
 from core.causal.check_words import checks
 from core.causal.controls import causes, usual_controls
@@ -17,6 +18,7 @@ from core.causal.finding import Finding
 from core.causal.remedy import remedy
 from core.causal.study import Bench
 from core.demo import tower, treatment
+from core.demo.simulation import wander
 from tests.support import describe
 
 ROLES = {"dose": "lever", "load": "input", "out": "outcome"}
@@ -52,17 +54,48 @@ def test_intervals_hold_the_truth_on_long_slow_records():
     assert results.right.mean() >= 0.8
 
 
-@pytest.mark.parametrize("form", [form for form in CONTROLLERS if not form.startswith("same step")])
-def test_a_controller_that_doses_after_high_readings_never_raises(form):
-    assert "raises" not in set(trials([form], range(500, 503)).verdict)
+@pytest.mark.parametrize("form", CONTROLLERS)
+def test_a_controller_whose_dose_lowers_the_outcome_never_raises(form):
+    assert "raises" not in set(trials([form], range(500, 502), sizes=[126]).verdict)
 
 
-@pytest.mark.parametrize("form", [form for form in CONTROLLERS if form.startswith("same step")])
-def test_a_dose_that_rises_with_the_reading_of_its_own_step_cannot_be_told(form):
-    known = simulate(form, 126, 500)
-    found = finding(known.table, known.plant.with_column("dose", means="dose"))
-    assert found.doubt == "feedback"
-    assert found.evidence.interval.low < 0 < found.evidence.interval.high
+@pytest.mark.slow
+def test_nor_does_it_in_a_long_record():
+    assert "raises" not in set(trials(CONTROLLERS, range(500, 503), sizes=[730]).verdict)
+
+
+def test_a_dose_that_rises_with_the_reading_of_its_own_step_gets_a_step_test():
+    known = simulate("same step, wandering", 730, 500)
+    found = finding(known.table, known.plant)
+    assert found.doubt == "feedback" and "step test" in remedy(found, known.plant)
+    assert found.evidence.interval.effect > 0 > found.evidence.interval.low
+
+
+@pytest.mark.parametrize("form", [form for form in RAISING if "following the load" not in form])
+def test_a_rise_that_no_controller_could_leave_is_called(form):
+    assert trials([form], range(500, 504), sizes=[730]).right.mean() >= 0.75
+
+
+def test_a_lever_set_at_random_each_day_needs_no_input_to_vouch_for_it():
+    random = np.random.default_rng(0)
+    table = daily().assign(dose=random.normal(size=200), load=1.0)
+    table["out"] = table.dose + wander(random, 200, 10)
+    assert finding(table, describe(ROLES, step="1d")).verdict == "raises"
+
+
+def test_a_delay_that_daily_means_would_hide_still_vouches_for_a_rise():
+    random = np.random.default_rng(0)
+    table = daily(8000, freq="h").assign(dose=wander(random, 8000, 48), load=1.0)
+    table["out"] = table.dose.shift(1).bfill() + wander(random, 8000, 48)
+    found = finding(table, describe(ROLES, step="1h"))
+    assert (found.block, found.verdict) == (24, "raises")
+
+
+@pytest.mark.parametrize("floor", [{"means": "pH"}, {"limits": [{"min": 2}]}])
+def test_a_controller_that_holds_up_a_minimum_never_lowers(floor):
+    known = simulate("same step, wandering", 730, 500)
+    table = known.table.assign(out=-known.table.out)
+    assert finding(table, known.plant.with_column("out", **floor)).doubt == "feedback"
 
 
 def test_a_controller_with_moves_of_its_own_is_seen_through():

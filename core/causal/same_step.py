@@ -1,0 +1,144 @@
+"""Telling a lever's effect from a controller's reaction within the same step.
+
+A controller that turns a lever up within the step of a high reading can leave exactly the record of a lever that raises
+the outcome at once. No test can expose every such controller, so the burden is reversed: these are the signs that one
+cannot leave. `sign` is that of the estimate, and of the reaction that would imitate it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.causal import terms
+from core.causal.regression import coefficients, t_statistic, unexplained
+from core.causal.response import Response
+from core.causal.study import Study
+
+CLEAR = 2.0  # a t statistic
+_LATER = 2.3  # and that of the part of an effect that comes after the move
+_SEARCHED = 3.5  # and of the best of many dead times, or of many inputs
+_HINT = 1.2  # and of a reaction that cannot be dismissed
+_LATER_SHARE = 0.45  # of the evidence for the part that comes at once
+_LASTING = 0.4  # the autocorrelation of upsets that last
+_MOST_MOVES = 0.25  # the share of steps in which a held lever moves
+_FORGETFUL = 0.2  # the autocorrelation of a lever that is set afresh each step
+
+
+@dataclass(frozen=True)
+class Timing:
+    """t statistics of the outcome's answer to a move."""
+
+    at_once: float = 0.0
+    next_step: float = 0.0
+    next_four: float = 0.0
+
+
+def timing(study: Study) -> Timing:
+    if study.sites is not None:
+        return Timing()
+    past = study.process.whitened(terms.windows(study.series[study.column], study.rows, 3))
+    left = unexplained(study.others, np.column_stack([past, study.outcome]))
+    moves, outcome = left[:, :-1], left[:, -1]
+    parts = coefficients(moves, outcome)
+    variance = np.sum((outcome - moves @ parts) ** 2) / max(len(left) - study.others.shape[1] - 5, 1)
+    sums = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 1, 1, 1]])
+    errors = np.sqrt(variance * np.abs(np.diag(sums @ np.linalg.pinv(moves.T @ moves) @ sums.T)) + 1e-12)
+    return Timing(*(sums @ parts / errors).tolist())
+
+
+def share_moving(values: np.ndarray) -> float:
+    return float(np.mean(np.diff(values) != 0))
+
+
+def is_an_effect(study: Study, sign: int, inputs: list[str], moving: float) -> bool:
+    """`moving` is the share of the plant's own steps in which the lever moves."""
+    if _ignores_an_input(study, sign, inputs):
+        return True
+    if study.sites is not None or _moves_after_readings(study, sign):
+        return False
+    held = moving <= _MOST_MOVES and _lasts_while_held(study, sign)
+    return held or _arrives_later(study, sign) or _ignores_upsets(study, sign)
+
+
+def mirrors(study: Study) -> bool:
+    """Whether the lever copies the outcome of its own step, as a fast controller does.
+
+    It then matches the outcome closely and leaves the inputs nothing to explain, though it may follow them.
+    """
+    lever, outcome, others = study.level, study.process.outcome, study.other_levels
+    match = np.corrcoef(lever, outcome)[0, 1]
+    unmatched = 1 - match**2
+    if unexplained(np.column_stack([others, lever]), outcome).var() < 0.8 * unmatched - 1e-6:
+        return False
+    follows_inputs = unexplained(others, lever).var() < 0.85 * lever.var()
+    wanders = np.diff(lever).var() < 1.4 * lever.var() and share_moving(lever) > 0.5
+    return bool((unmatched < 0.2 and follows_inputs) or (match > 0.975 and wanders))
+
+
+def _arrives_later(study: Study, sign: int) -> bool:
+    """A fair part of the effect comes after the move.
+
+    A lever that tracks the outcome's upsets can fake a small part, as a second gauge of them. It then leaves the noise
+    without persistence, so more is asked in that case.
+    """
+    response = Response(0, 1) if study.response == Response() else study.response
+    arrived = study.process.whitened(response.of(study.series[study.column], study.rows))
+    later = sign * t_statistic(study.outcome, arrived, np.c_[study.process.whitened(study.level), study.others])
+    at_once = sign * timing(study).at_once
+    needed = _SEARCHED if response.dead or study.process.memory.sum() < _LASTING else _LATER
+    return at_once > -CLEAR and later > max(needed, _LATER_SHARE * at_once)
+
+
+def _lasts_while_held(study: Study, sign: int) -> bool:
+    """A set-point cannot react in the steps in which it stands still. Where a row spans many steps, it mostly does."""
+    still = (study.level == _previous_level(study))[len(study.process.memory) :]
+    if still.mean() < 0.5:
+        return True
+    return sign * t_statistic(study.outcome[still], study.cause[still], study.others[still]) > CLEAR
+
+
+def _moves_after_readings(study: Study, sign: int) -> bool:
+    """Upsets last, so even a fast controller tends to move after a high reading. One that switches on and off does."""
+    before, last_reading = _previous_level(study), terms.lagged(study.process.outcome, 1)[:, 0]
+    others = [terms.windows(values, study.rows, 1) for name, values in study.series.items() if name != study.column]
+    return sign * t_statistic(study.level, last_reading, np.column_stack([before, *others])) > _HINT
+
+
+def _ignores_an_input(study: Study, sign: int, inputs: list[str]) -> bool:
+    """A controller cannot tell why a reading is high, so it answers to every input that moves the outcome."""
+    process, names = study.process, [name for name in study.series if name != study.column]
+    arrived = [process.responses[name].of(study.series[name], study.rows) for name in names]
+    known = process.whitened(np.column_stack([*arrived, terms.drift(study.rows, 1)]))
+    lever = sign * process.whitened(study.level)
+    return any(
+        _ignores(lever, study.outcome, known[:, place], np.delete(known, place, axis=1))
+        for place, name in enumerate(names)
+        if name in inputs
+    )
+
+
+def _ignores_upsets(study: Study, sign: int) -> bool:
+    """Nor can it be set afresh each step while the outcome has upsets that last."""
+    if abs(np.mean(study.level * _previous_level(study))) > _FORGETFUL:
+        return False
+    outcome = study.process.outcome
+    return _ignores(sign * study.level, outcome, terms.lagged(outcome, 1)[:, 0], study.other_levels)
+
+
+def _ignores(lever: np.ndarray, outcome: np.ndarray, witness: np.ndarray, known: np.ndarray) -> bool:
+    """Whether `witness` moves the outcome, and the lever follows far less than it follows the outcome's other moves.
+
+    A lever that clearly goes the other way proves nothing: a dose paced to a load can outweigh that load.
+    """
+    moves = t_statistic(outcome, witness, known)
+    witness = np.sign(moves) * witness
+    return (
+        abs(moves) > _SEARCHED
+        and t_statistic(lever, outcome, np.c_[known, witness]) > 0
+        and t_statistic(lever, witness, np.c_[known, outcome]) < -_SEARCHED
+        and t_statistic(lever, witness, known) > -CLEAR
+    )
+
+
+def _previous_level(study: Study) -> np.ndarray:
+    return study.series[study.column][np.maximum(study.rows - 1, 0)]
