@@ -33,7 +33,7 @@ def read_header(rows: Sequence[Row], values: Sequence[int]) -> tuple[list[str], 
     return names, [unit or split_unit(name)[1] or split_unit(own)[1] for unit, name, own in written]
 
 
-def _completed(upper: list[str], row: list[str]) -> list[str]:
+def _completed(upper: Row, row: Row) -> Row:
     """Where `row` divides the headings above it into several columns, the undivided ones reach down into it."""
     divides = any(upper[at - 1] and row[at - 1] and row[at] and not upper[at] for at in range(1, len(row)))
     is_heading = not upper[0].endswith((":", "：")) and any(upper[at] and not row[at] for at in range(len(row)))

@@ -98,7 +98,7 @@ def _dates_over_headers(cells: pd.DataFrame, wordy: np.ndarray) -> Iterator[int]
         header = next(filter(None, below), [])
         is_header = len(header) > 1 and not any(kind(cell) in _VALUES for cell in header)
         if len(own) == 1 and kind(own[0]) == "date" and is_header:
-            yield place
+            yield int(place)
 
 
 def _lone_months(cells: pd.DataFrame) -> Iterator[int]:
@@ -107,7 +107,7 @@ def _lone_months(cells: pd.DataFrame) -> Iterator[int]:
     for place in lone:
         text = max(cells.iloc[place])
         if kind(text) == "date" and dates.period_in(text)[1]:
-            yield place
+            yield int(place)
 
 
 def _labels_in(row: Sequence[str]) -> int:
