@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.intake.inquiry import Log
 from core.intake.values import Values
-from core.record.readings import ABOVE, BELOW, NOT_DETECTED, UNREAD, conform
+from core.record.readings import ABOVE, BELOW, NOT_DETECTED, UNREAD, conform, no_samples
 
 _QUALIFIERS = pd.Index(["", BELOW, ABOVE, NOT_DETECTED, UNREAD])
 _KEYS = ["time", "sample"]
@@ -44,7 +44,7 @@ def _readings(blocks: Sequence[Block], row_numbers: list[np.ndarray]) -> pd.Data
     kinds = {"time": "datetime64[us]", "sample": "float64", "row": "int32", "column": "int16", "value": "float64"}
     fields = {name: np.empty(size, kind) for name, kind in kinds.items()}
     if not any(block.keys["sample"].notna().any() for block in blocks):
-        fields["sample"] = np.broadcast_to(np.nan, size)  # takes no memory
+        fields["sample"] = no_samples(size)
     qualifiers, typed, end = np.zeros(size, "int8"), np.zeros(size, "int8" if len(texts) < 127 else "int32"), 0
     for block, rows in zip(blocks, row_numbers, strict=True):
         places = {"time": block.keys.time.to_numpy(), "sample": block.keys["sample"].to_numpy(), "row": rows}

@@ -97,7 +97,9 @@ def _counted(readings: pd.DataFrame, column: Column, rulings: Sequence[Ruling]) 
     for ruling in rulings:
         covered = ruling.covers(readings).to_numpy()
         excluded[covered], kept[covered] = ruling.action == "exclude", ruling.action == "keep"
-    number = _with_nondetects(readings, column).mask(excluded)
+    number = _with_nondetects(readings, column)  # where it equals `value`, the two share their memory
+    if excluded.any():
+        number = number.mask(excluded)
     if column.totaliser:
         number = _hourly_rate(number, readings.time)
     return readings.assign(number=number, excluded=excluded, kept=kept)

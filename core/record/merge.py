@@ -9,7 +9,7 @@ import pandas as pd
 
 from core.plant import Plant
 from core.record.events import counted_once, has_events
-from core.record.readings import Record, joined
+from core.record.readings import Record, joined, no_samples
 
 
 def merge(imports: Mapping[int, pd.DataFrame], plant: Plant, *, keep_superseded: bool = False) -> Record:
@@ -60,7 +60,7 @@ def _by_column(readings: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 
 def _in_order(readings: pd.DataFrame) -> pd.DataFrame:
     if readings.time.is_monotonic_increasing and not readings["sample"].notna().any():
-        return readings
+        return readings.assign(sample=pd.Series(no_samples(len(readings)), copy=False))
     return readings.sort_values(["time", "sample"], kind="stable", ignore_index=True)
 
 

@@ -41,6 +41,11 @@ def conform(readings: pd.DataFrame) -> pd.DataFrame:
     return filled[list(SCHEMA)].astype(SCHEMA).reset_index(drop=True)
 
 
+def no_samples(count: int) -> np.ndarray:
+    """The field `sample` of readings that have no sample numbers. It takes no memory, and cannot be written to."""
+    return np.broadcast_to(np.nan, count)
+
+
 def joined(pieces: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """A copy of frames with the same fields, one below another. Categories stay categories."""
 

@@ -13,7 +13,7 @@ from core.log import log
 from core.store.database import Store
 from core.store.housekeeping import clear_abandoned, lock
 
-_PASS_SECONDS = 5  # also the head start that the first page gets
+_PASS_SECONDS = 5
 _TIDY_SECONDS = 3600
 
 
@@ -29,6 +29,7 @@ class Upkeep:
     def run(self, stop: threading.Event) -> None:
         """Of several servers on one store, only the one that holds the lock does the chores."""
         serving = lock(self._store, "server")
+        self.attempt("Working out each plant's status", self._warm_up)
         while True:
             with suppress(Timeout, OSError):
                 if not serving.is_locked:
@@ -37,6 +38,7 @@ class Upkeep:
                 return serving.release()
             if serving.is_locked:
                 self.one_pass()
+            self.attempt("Giving back memory", _give_back_memory)
 
     def one_pass(self) -> None:
         self.attempt("Reading the watched folders", self._watch)
@@ -59,6 +61,16 @@ class Upkeep:
         from core.workflows.examples import prepare_examples
 
         prepare_examples(self._store)
+
+    def _warm_up(self) -> None:
+        """What the first page will need, while the browser is still loading its scripts."""
+        from core.workflows.data import snapshot
+        from core.workflows.plants import list_plants
+        from core.workflows.status import plant_status
+
+        for entry in list_plants(self._store):
+            with suppress(OutfallError):  # the page will say so
+                plant_status(snapshot(self._store, entry.id))
 
     def _watch(self) -> None:
         from core.workflows.watching import sweep
@@ -83,3 +95,10 @@ class Upkeep:
             log_predictions(data)
             self._logged[plant_id] = state
             plant_status(data)  # so that the Status page, which shows every plant, opens warm
+
+
+def _give_back_memory() -> None:
+    """The C allocator, which Arrow shares with NumPy here, would keep hundreds of megabytes of freed tables."""
+    import pyarrow
+
+    pyarrow.default_memory_pool().release_unused()

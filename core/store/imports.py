@@ -65,6 +65,7 @@ _ENCODING: dict[str, Any] = {
     "write_statistics": ["time"],
     "row_group_size": 65_536,  # so that reading the recent past can skip most of a long file
 }
+_SPARING = {"split_blocks": True, "self_destruct": True}  # Arrow lets go of each field as pandas takes it
 
 
 def write_import(
@@ -99,7 +100,7 @@ def read_failed(store: Store, stored: Import, since: datetime | None = None) -> 
 def _read(path: Path, since: datetime | None, columns: Sequence[str] = ()) -> pd.DataFrame:
     filters: list[tuple[str, str, Any]] = [("time", ">=", since)] if since else []
     filters += [("column", "in", list(columns))] if columns else []
-    readings = pd.read_parquet(path, filters=filters or None)
+    readings = pd.read_parquet(path, filters=filters or None, to_pandas_kwargs=_SPARING)
     return readings.astype({"column": "category", "qualifier": "category", "text": "category"})
 
 

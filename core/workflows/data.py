@@ -26,7 +26,6 @@ from core.workflows.plants import description
 
 P = ParamSpec("P")
 R = TypeVar("R")
-_MOST_READINGS_HELD = 12_000_000  # of all plants together, at about 40 bytes each; one larger record is held alone
 
 
 def fingerprint_of(*parts: object) -> str:
@@ -109,11 +108,26 @@ def raw_record(data: Snapshot, since: datetime | None = None, *, keep_superseded
 
 def record(data: Snapshot, since: datetime | None = None) -> Record:
     """The interpreted record, before any automatic check."""
-    is_whole = since is None or data.first is None or since <= data.first
-    return _interpreted(data, None if is_whole else pd.Timestamp(since))
+    if since is None or data.first is None or since <= data.first:
+        return _whole_record(data)
+    return _recent_record(data, pd.Timestamp(since))
 
 
-@per_snapshot(_MOST_READINGS_HELD, lambda found: sum(len(readings) + 2000 for readings in found.values()))
+def _size(found: Record) -> int:
+    """In readings, of about 30 bytes each. A column costs something even with none."""
+    return sum(len(readings) + 2000 for readings in found.values())
+
+
+@per_snapshot(10_000_000, _size)
+def _whole_record(data: Snapshot) -> Record:
+    return _interpreted(data, None)
+
+
+@per_snapshot(4_000_000, _size)
+def _recent_record(data: Snapshot, since: pd.Timestamp) -> Record:
+    return _interpreted(data, since)
+
+
 def _interpreted(data: Snapshot, since: datetime | None) -> Record:
     headers = {entry.id: entry.value.columns for entry in data.imports}
     raw = raw_record(data, since)
