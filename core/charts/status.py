@@ -14,7 +14,7 @@ from core.permit.wording import basis_text, exact
 from core.plant import Plant
 
 _SPANS = {"3 days": 3, "2 weeks": 14, "2 months": 61, "1 year": 365}
-_ENOUGH_RESULTS = 40
+_ENOUGH_RESULTS = 20
 _NOTE_ROWS, _NOTE_HEIGHT = 3, 0.09  # the height is a share of the chart's
 _MARKS = {
     "ok": ("Within the limit", style.GOOD, "circle"),

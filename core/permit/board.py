@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from core.permit.alerts import LEVELS, ON_COURSE_CHANCE, Level, is_on_course
+from core.permit.forecasts import is_prompt
 from core.permit.outlook_words import chance_text, outlook_text
 from core.permit.overview import PlantStatus
 from core.permit.periods import DAY
@@ -78,7 +79,7 @@ def line(standing: Standing, status: PlantStatus) -> Line:
         age=_age(standing, status),
         limits=[_limit(check, status) for check in standing.checks],
         expected=[_expected(row, standing, status) for row in _worth_showing(standing).itertuples()],
-        remarks=_remarks(standing, plant),
+        remarks=[text for text in _remarks(standing, plant) if text not in status.reason],
     )
 
 
@@ -127,7 +128,8 @@ def _expected(row: Any, standing: Standing, status: PlantStatus) -> Cell:
     unit = status.plant.unit(standing.column)
     detail = f"likely {number(row.low)} to {number(row.high)}" if pd.notna(row.low) else ""
     if pd.notna(row.chance) and pd.isna(row.measured):
-        detail += f" · {chance_text(row.chance)} chance {beyond_text(row.min, row.max, unit)}"
+        single = "" if standing.watched and is_prompt(standing.watched) else "of this one result "
+        detail += f" · {chance_text(row.chance)} chance {single}{beyond_text(row.min, row.max, unit)}"
     return Cell(f"{_when(row, standing, status)}: {quantity(row.prediction, unit)}", detail)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core import spreadsheet
+from core.permit.derived import with_operands
 from core.plant import Plant
 from core.record.readings import NOT_DETECTED, stacked
 from core.store.collection import Entry
@@ -78,6 +79,15 @@ def next_sample(data: Snapshot) -> int | None:
         return None
     numbers = pd.concat([readings["sample"] for readings in raw_record(data).values()]).dropna()
     return int(numbers.max()) + 1 if len(numbers) else None
+
+
+def usually_typed(plant: Plant, most: int = 16) -> list[str]:
+    """The columns to offer first for a typed sample, with those that a derived one needs."""
+    references = [column.reference for column in plant.columns.values() if column.reference]
+    limited = [name for name, column in plant.columns.items() if column.limits]
+    used = [*plant.named("site"), *references, *plant.outcomes, *limited, *plant.named("lever", "input")]
+    names = dict.fromkeys(with_operands(plant, used) or plant.columns)
+    return [name for name in names if name in plant.columns and not plant.columns[name].formula][:most]
 
 
 def template(plant: Plant) -> bytes:

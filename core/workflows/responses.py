@@ -21,7 +21,7 @@ from core.workflows.data import Snapshot, fingerprint_of, snapshot
 from core.workflows.jobs import Progress, start_job
 from core.workflows.runs import in_service
 
-JOB_TITLE = "Fitting the response model"
+JOB_TITLE = "Fitting the what-if model"
 _SHOWN_ONLY = {"label": "", "unit": "", "limits": (), "cost": None, "aliases": (), "source": None, "reference": None}
 
 
@@ -69,8 +69,8 @@ def in_use(data: Snapshot) -> InUse:
     entries, roles = RESPONSES.all(data.store, data.plant_id), _roles(data.plant)
     suited = [entry for entry in entries if entry.value.roles == roles]
     if not suited:
-        changed = "The description has changed since the response model was fitted."
-        raise NoResponseModel(changed if entries else "This plant has no response model yet.")
+        changed = "The description has changed since the what-if model was fitted."
+        raise NoResponseModel(changed if entries else "This plant has no what-if model yet.")
     run_id = _run_in_service(data) if len(suited) > 1 else None
     entry = max(suited, key=lambda entry: (entry.value.run_id == run_id, entry.id))
     loaded = _loaded(data.store, entry.value)
@@ -92,7 +92,7 @@ def _loaded(store: Store, stored: StoredResponses) -> Explained:
         return read_responses(store, stored)
     except Exception as error:  # each library fails in its own way on a damaged file, or one of another version
         log.exception("The response model in %s could not be read", stored.folder)
-        raise NoResponseModel("The stored response model cannot be read.") from error
+        raise NoResponseModel("The stored what-if model cannot be read.") from error
 
 
 def _run_in_service(data: Snapshot) -> int | None:

@@ -53,5 +53,5 @@ def test_a_model_that_cannot_be_loaded_offers_a_retrain_beside_its_scores(data):
     file.write_bytes(b"from another version")
     app = run_page("models")
     assert "cannot be loaded" in app.error[0].value
-    assert [button.label for button in app.button] == ["Retrain from its recipe"]
+    assert [button.label for button in app.button] == ["Retrain the same way"]
     assert len(app.dataframe[0].value) == 2

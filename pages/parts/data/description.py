@@ -6,11 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import OutfallError
+from core.permit.periods import terms
 from core.plant import Meaning, Plant, from_toml, to_toml
 from core.plant_words import headline, notes, outcomes_without_unit
 from core.text import listed
 from core.workflows.data import record
 from core.workflows.describing import with_changes
+from core.workflows.readiness import needs_training
 from pages.parts import show
 from pages.parts.context import Context, link
 from pages.parts.data.column_details import column_details
@@ -61,8 +63,10 @@ def _actions(edit: Editing, draft: Plant) -> None:
         elif changed:
             show.note("Your changes are not saved yet.")
         elif draft.outcomes:
-            link("models", "Next: train the models")
-            link("limits", "Set the limits")
+            if needs_training(edit.context.data):
+                link("models", "Next: train the models")
+            if not terms(draft):
+                link("limits", "Set the limits")
             if draft.kind == "tower":
                 link("tower", "How far can the cycles rise?")
             if draft.kind == "catchment":

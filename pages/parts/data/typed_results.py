@@ -7,12 +7,11 @@ import streamlit as st
 from core.store.database import now
 from core.text import counted
 from core.workflows.importing import enter_results
-from core.workflows.listing import next_sample
+from core.workflows.listing import next_sample, usually_typed
 from pages.parts import show
 from pages.parts.context import Context
 
 _ACROSS = 4
-_MOST_AT_FIRST = 12
 
 
 def typed_results(context: Context) -> None:
@@ -20,14 +19,11 @@ def typed_results(context: Context) -> None:
     names = [name for name, column in plant.columns.items() if not column.formula]
     if not names:
         return
-    references = [column.reference for column in plant.columns.values() if column.reference]
-    limited = [name for name in names if plant.columns[name].limits]
-    usual = dict.fromkeys(
-        [*plant.named("site"), *references, *plant.outcomes, *limited, *plant.named("lever", "input")]
-    )
-    first = [name for name in usual if name in names][:_MOST_AT_FIRST] or names[:_MOST_AT_FIRST]
     with st.expander("Type in lab results", icon=":material/edit_note:"):
-        chosen = st.multiselect("Columns", names, first, plant.label, key=context.key("typed columns"))
+        with st.popover("Choose the fields", type="tertiary"):
+            chosen = st.multiselect(
+                "Columns", names, usually_typed(plant), plant.label, key=context.key("typed columns")
+            )
         turn = st.session_state.setdefault(context.key("typed turn"), 0)
         with st.form(context.key(f"typed {turn}"), border=False, enter_to_submit=False):
             at = _place(context)

@@ -24,8 +24,8 @@ _SHORT = {"svr": "SVR", "gam": "GAM", "forest": "Forest", "tree": "Tree"}  # whe
 
 def results_section(context: Context, training: bool) -> None:
     serving, prompts = in_service(context.data), st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        pickers = st.container(horizontal=True, vertical_alignment="bottom", gap="medium", width="content")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pickers = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         run = _choose_run(context, serving, training)
         with pickers:
             outcome = choose_outcome(context)
@@ -126,6 +126,7 @@ def _table(board: pd.DataFrame, unit: str, chosen: str) -> None:
     }
     column = st.column_config.NumberColumn
     config = {
+        "Model": st.column_config.TextColumn(width=165),
         **{name: st.column_config.TextColumn(alignment="right") for name in list(shown)[2:5]},
         "MAPE": column(
             format="%.1f%%", help="The mean error as a share of the result. Blank where results reach zero."

@@ -33,7 +33,7 @@ def _offer(context: Context, run: Entry[Run], reason: str, tone: Tone, training:
         newer = undecided_run(context.data)
         if newer and tone == "warning" and not changes_since(context.data, newer):
             return  # the retraining is done, and awaits a decision
-        if context.actor.may("engineer") and st.button("Retrain from its recipe", disabled=training):
+        if context.actor.may("engineer") and st.button("Retrain the same way", disabled=training):
             job = start_retraining(context.store, context.actor, run, use=tone == "error")
             find_causes_after(context.store, context.actor, context.plant_id, job)
             st.rerun()

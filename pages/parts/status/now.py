@@ -1,4 +1,4 @@
-"""The present: the board, readings in doubt, the warnings with their causes, and the trend."""
+"""The present: the board, the warnings with their causes, readings in doubt, and the trend."""
 
 from pathlib import Path
 
@@ -29,10 +29,10 @@ def now_section(context: Context) -> None:
     troubled = sensors_in_trouble(context.data)
     doubts = f"{counted(len(troubled), 'measurement')} in doubt: see below." if troubled else ""
     st.html(_BOARD.render(status=status, lines=lines(status), doubts=doubts, **_COLOURS))
-    _next_steps(context, status)
+    places = warnings_section(context, status)
     if troubled:
         _doubts(troubled)
-    places = warnings_section(context, status)
+    _next_steps(context, status)
     trend_section(context, status)
     explain(context, places)  # last, as it may have to load a model
 

@@ -30,8 +30,8 @@ def offer_to_fit(context: Context, reason: str) -> None:
         return
     require_enough_results(context)
     if context.actor.may("engineer"):
-        show.say(f"{reason} What-if learns each outcome from the levers and inputs, usually in under a minute.")
-        if st.button("Fit the response model", type="primary"):
+        show.say(f"{reason} It learns each outcome from the levers and inputs, usually in under a minute.")
+        if st.button("Fit the what-if model", type="primary"):
             _fit(context)
             st.rerun()
         link("data", "Check which columns are levers and inputs", section="Description")
