@@ -123,13 +123,18 @@ class _Trial:
         self.barred = [_barred(question, setting) or against.get(place) for place, setting in enumerate(settings)]
         self.excess = np.array([one.excess for one in self.judged])
         self.holds = np.logical_and.reduce([one.holds for one in self.judged])
+        idle = _idle_levers(question, settings[0])
+        self.speculative = np.array([any(one[name] != settings[0][name] for name in idle) for one in settings])
         self.scaled = np.array([[float(one[n]) / self.model.spreads[n] for n in question.moving] for one in settings])
 
     def choose(self, prices: np.ndarray) -> tuple[int, bool, str | None]:
-        """The setting, whether it is shown to hold, and what binds. Of equal prices, the smallest move wins."""
-        for place in np.lexsort((self._distances(0), prices)):
+        """The setting, whether it is shown to hold, and what binds. Of equal prices, the smallest move wins.
+
+        An idle lever is moved only if nothing holds without that, since any saving from it is likely to be noise.
+        """
+        for place in np.lexsort((self._distances(0), prices, self.speculative)):
             if self.fault(place) is None:
-                cheaper = np.flatnonzero(prices < prices[place])
+                cheaper = np.flatnonzero((prices < prices[place]) & (self.speculative <= self.speculative[place]))
                 if not len(cheaper):
                     return place, True, EXPERIENCE if np.ptp(prices) else None
                 return place, True, self.fault(cheaper[self._distances(place)[cheaper].argmin()])
@@ -163,6 +168,18 @@ class _Trial:
 
     def _distances(self, place: int) -> np.ndarray:
         return np.linalg.norm(self.scaled - self.scaled[place], axis=1)
+
+
+def _idle_levers(question: _Question, present: Settings) -> list[str]:
+    """Those that cost nothing, and whose causal verdicts show no effect on any limited outcome."""
+    verdicts, price = question.search.verdicts, question.search.price
+    unproven = set(verdicts.column) - set(verdicts.column[verdicts.verdict.isin(["raises", "lowers"])])
+    return [
+        name
+        for name in question.moving
+        if name in unproven
+        and all(price({**present, name: end}) == price(present) for end in question.model.ranges[name])
+    ]
 
 
 def _often_enough(seen: Nearby, limit: Limit) -> bool:

@@ -103,6 +103,15 @@ def test_of_many_levers_only_the_one_that_matters_is_moved():
     assert [advice.setting[name] for name in "abc"] == [advice.present[name] for name in "abc"]
 
 
+@pytest.mark.parametrize(("word", "moved"), [("lowers", True), ("cannot tell", False)])
+def test_a_free_lever_earns_a_saving_only_if_its_effect_is_shown(word, moved):
+    table, plant = dosing(730, limits=[{"max": 2.2}], air="lever")
+    air = np.random.default_rng(1).normal(10, 1, len(table))
+    verdicts = pd.concat([verdict("lowers"), verdict(word).assign(column="air")])
+    advice = advise(table.assign(air=air, out=table.out - 0.05 * (air - 10)), plant, verdicts)
+    assert advice.shown and (advice.setting["air"] > advice.present["air"]) == moved
+
+
 def test_limits_that_cannot_be_replayed_are_named():
     table, plant = dosing(
         limits=[{"max": 3}, {"max": 3, "of": "daily load"}], ph={"role": "state", "limits": [{"max": 9}]}
