@@ -14,6 +14,7 @@ from core.text import counted, listed, number, percent
 from core.units import milligrams_per_litre
 
 _LEAST_GAIN = 0.97  # of the naive rule's error factor; a smaller gain is not called skill
+_SHORT = 0.875  # of storms under the 90% design value: one in eight brings more
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def headline(answer: Answer) -> str:
     carries = f"carries about {likely} of {answer.label}, at about {at}"
     gives = carries if answer.mass else f"gives {answer.label} of about {likely}"
     odds = round(1 / (1 - design.level))
-    return f"{storm} {gives}. Design for {unit.text(spread.design)}: only 1 such storm in {odds} brings more."
+    return f"{storm} {gives}. Design for {unit.text(spread.design)}: about 1 such storm in {odds} should bring more."
 
 
 def removal_text(answer: Answer, target: float | None, annual_grams: float | None) -> str:
@@ -142,14 +143,20 @@ def cautions(model: CatchmentModel, answer: Answer) -> list[str]:
 def skill_text(scores: pd.DataFrame, label: str) -> str:
     own = scores.loc[CONCENTRATION]
     tested = f"Tested on {counted(int(own.storms), 'storm')} at {int(own.sites)} sites that the estimates had not seen"
-    held = listed(
-        f"{percent(row.covered)} for {str(name).lower().replace(', ', ' with ')}" for name, row in scores.iterrows()
-    )
+    held = listed(f"{percent(row.covered)} for {_quantity(name)}" for name, row in scores.iterrows())
     said = f"{tested}, the 90% range held {held}."
+    if short := listed(
+        f"{percent(share)} for {_quantity(name)}" for name, share in scores.under_design.items() if share < _SHORT
+    ):
+        said += f" The 90% design value held only {short}, so choose a higher design level."
     if own.miss > _LEAST_GAIN * own.naive_miss:
         said += f" Describing the catchment tells little about the {label} concentration: one value for all does about"
         said += " as well, so a load rests mostly on the runoff volume."
     return said
+
+
+def _quantity(name: object) -> str:
+    return str(name).lower().replace(", ", " with ")
 
 
 def method_text(answer: Answer) -> str:

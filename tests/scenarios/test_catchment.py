@@ -161,3 +161,10 @@ def test_ranges_hold_at_unseen_sites_for_concentration_and_load(real):
     assert list(found.index) == [CONCENTRATION, VOLUME, LOAD, LOAD_GIVEN]
     assert found.covered.between(0.82, 0.97).all() and found.under_design.between(0.85, 0.95).all()
     assert found.log_r2[CONCENTRATION] < 0.2 < 0.4 < found.log_r2[LOAD] < found.log_r2[LOAD_GIVEN]
+
+
+def test_a_design_value_that_fell_short_in_validation_is_named():
+    row = {"storms": 90, "sites": 9, "covered": 0.9, "miss": 2, "naive_miss": 3}
+    found = pd.DataFrame([row | {"under_design": 0.89}, row | {"under_design": 0.84}], [CONCENTRATION, LOAD])
+    assert "design value held only 84% for load with runoff estimated, so" in words.skill_text(found, "TSS")
+    assert "design value" not in words.skill_text(found.assign(under_design=0.89), "TSS")

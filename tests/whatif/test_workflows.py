@@ -126,6 +126,7 @@ def test_a_saved_scenario_is_frozen_with_its_savings(data):
 
 def opened(monkeypatch, actor=ENGINEER, **address):
     monkeypatch.setattr("pages.parts.context.actor", lambda: actor)
+    monkeypatch.setattr("core.workflows.cause_jobs.check_model", lambda data, entry_id: None)  # it starts a process
     return run_page("whatif", **address)
 
 
@@ -158,7 +159,7 @@ def test_every_section_opens_for_a_viewer_without_edit_controls(data, monkeypatc
 
 def test_without_a_model_the_page_offers_one(store, monkeypatch):
     make_plant(store, *dosing(60))
-    assert opened(monkeypatch).button[0].label == "Fit the response model"
+    assert opened(monkeypatch).button[0].label == "Fit the what-if model"
     assert "An engineer can" in opened(monkeypatch, VIEWER).info[0].value
 
 
