@@ -1,6 +1,6 @@
 """Coverage, false calls and power of the causal verdicts on simulated plants, beside EconML's defaults.
 
-python -m benchmarks.causal [--plants 12] [--default-plants 3] [--seed 1000]
+python -m benchmarks.causal [--plants 40] [--default-plants 3] [--seed 1000]
 """
 
 import warnings
@@ -69,7 +69,7 @@ def _shares(table: pd.DataFrame, by: list[str]) -> str:
 
 
 @click.command()
-@click.option("--plants", default=12, help="Plants of each form and size.")
+@click.option("--plants", default=40, help="Plants of each form and size.")
 @click.option("--default-plants", default=3, help="How many of them default EconML gets.")
 @click.option("--seed", default=1000)
 def main(plants: int, default_plants: int, seed: int) -> None:

@@ -68,10 +68,10 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
     if at_once and moving > 0.5 and (hinted or (described.means == "dose" and sign > 0)):
         return unseen
     inputs = bench.plant.named("input")
-    if same_step.is_an_effect(study, sign, inputs, moving):
+    if same_step.is_an_effect(study, sign, inputs):
         return seen
     closer = finer()  # longer rows hide a delay
-    return seen if closer and same_step.is_an_effect(closer, sign, inputs, moving) else unseen
+    return seen if closer and same_step.is_an_effect(closer, sign, inputs) else unseen
 
 
 def _usual_pulls(bench: Bench, study: Study) -> tuple[int, ...]:

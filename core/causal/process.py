@@ -50,9 +50,12 @@ class Process:
         return candidates(len(next(iter(self.series.values())))) if self.depth else [Response()]
 
     def changes(self, column: str) -> np.ndarray:
-        """The whitened changes of a column. A strong effect always gets two, as does any effect in a long record."""
-        strong = self.acts(column, _SEARCH_PRICE if len(self.rows) >= _AMPLE_ROWS else _STRONG)
-        return self.whitened(self.groups[column,][:, 1 : max(self.used[column,], 3 * strong)])
+        """The whitened changes of a column. Any effect in a long record gets at least two, and a strong one in a
+        short record one.
+        """
+        ample = len(self.rows) >= _AMPLE_ROWS
+        least = (2 if ample else 1) * self.acts(column, _SEARCH_PRICE if ample else _STRONG)
+        return self.whitened(self.groups[column,][:, 1 : max(self.used[column,], 1 + least)])
 
     def acts(self, column: str, gain: float = _SEARCH_PRICE) -> bool:
         return column in self.gains and bool(self.gains[column].max() > gain)

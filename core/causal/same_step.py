@@ -16,11 +16,11 @@ from core.causal.study import Study
 
 CLEAR = 2.0  # a t statistic
 _LATER = 2.3  # and that of the part of an effect that comes after the move
-_SEARCHED = 3.5  # and of the best of many dead times, or of many inputs
+_FIRM = 3.5  # and of the best of many inputs, or of evidence that is suspect
 _HINT = 1.2  # and of a reaction that cannot be dismissed
 _LATER_SHARE = 0.45  # of the evidence for the part that comes at once
 _LASTING = 0.4  # the autocorrelation of upsets that last
-_MOST_MOVES = 0.25  # the share of steps in which a held lever moves
+_HELD = 0.75  # the share of rows in which a set-point stands still
 _FORGETFUL = 0.2  # the autocorrelation of a lever that is set afresh each step
 
 
@@ -50,14 +50,13 @@ def share_moving(values: np.ndarray) -> float:
     return float(np.mean(np.diff(values) != 0))
 
 
-def is_an_effect(study: Study, sign: int, inputs: list[str], moving: float) -> bool:
-    """`moving` is the share of the plant's own steps in which the lever moves."""
+def is_an_effect(study: Study, sign: int, inputs: list[str]) -> bool:
+    """Whether the record shows any one of those signs. Only `inputs` are witnesses: other levers may be controlled."""
     if _ignores_an_input(study, sign, inputs):
         return True
     if study.sites is not None or _moves_after_readings(study, sign):
         return False
-    held = moving <= _MOST_MOVES and _lasts_while_held(study, sign)
-    return held or _arrives_later(study, sign) or _ignores_upsets(study, sign)
+    return _lasts_while_held(study, sign) or _arrives_later(study, sign) or _ignores_upsets(study, sign)
 
 
 def mirrors(study: Study) -> bool:
@@ -85,15 +84,18 @@ def _arrives_later(study: Study, sign: int) -> bool:
     arrived = study.process.whitened(response.of(study.series[study.column], study.rows))
     later = sign * t_statistic(study.outcome, arrived, np.c_[study.process.whitened(study.level), study.others])
     at_once = sign * timing(study).at_once
-    needed = _SEARCHED if response.dead or study.process.memory.sum() < _LASTING else _LATER
+    needed = _FIRM if study.process.memory.sum() < _LASTING else _LATER
     return at_once > -CLEAR and later > max(needed, _LATER_SHARE * at_once)
 
 
 def _lasts_while_held(study: Study, sign: int) -> bool:
-    """A set-point cannot react in the steps in which it stands still. Where a row spans many steps, it mostly does."""
+    """A set-point cannot react in the steps in which it stands still.
+
+    Only whole rows count. A daily total that is carried through the day's hours may well be a controller's.
+    """
     still = (study.level == _previous_level(study))[len(study.process.memory) :]
-    if still.mean() < 0.5:
-        return True
+    if still.mean() < _HELD:
+        return False
     return sign * t_statistic(study.outcome[still], study.cause[still], study.others[still]) > CLEAR
 
 
@@ -133,9 +135,9 @@ def _ignores(lever: np.ndarray, outcome: np.ndarray, witness: np.ndarray, known:
     moves = t_statistic(outcome, witness, known)
     witness = np.sign(moves) * witness
     return (
-        abs(moves) > _SEARCHED
+        abs(moves) > _FIRM
         and t_statistic(lever, outcome, np.c_[known, witness]) > 0
-        and t_statistic(lever, witness, np.c_[known, outcome]) < -_SEARCHED
+        and t_statistic(lever, witness, np.c_[known, outcome]) < -_FIRM
         and t_statistic(lever, witness, known) > -CLEAR
     )
 

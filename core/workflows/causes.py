@@ -25,7 +25,7 @@ from core.workflows.checking import model_table
 from core.workflows.data import Snapshot, fingerprint_of, per_snapshot
 from core.workflows.plants import description
 
-METHOD = 10  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
+METHOD = 11  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
 _NUMBERS = ["effect", "low", "high", "swing", "per_swing", "robustness"]
 _FIELDS = ["column", "outcome", *_NUMBERS[:3], "verdict", *_NUMBERS[3:], "feedback", "sentence", "remedy"]
 _TURNS: defaultdict[tuple[Store, int], threading.Lock] = defaultdict(threading.Lock)
@@ -129,9 +129,10 @@ def _basis(data: Snapshot, edits: Edits) -> str:
 
 
 def _question(plant: Plant, edits: Edits) -> str:
-    """What was estimated, and how. New readings, limits and prices leave it as it is."""
+    """What was estimated, and how. New readings, maximum limits and prices leave it as it is."""
     columns = {name: msgspec.structs.replace(column, limits=(), cost=None) for name, column in plant.columns.items()}
-    return fingerprint_of(METHOD, plant.step, columns, sorted(edits.items()))
+    floored = [name for name, column in plant.columns.items() if any(each.min is not None for each in column.limits)]
+    return fingerprint_of(METHOD, plant.step, columns, floored, sorted(edits.items()))
 
 
 def _kept(data: Snapshot, outcome: str, basis: str) -> list[Finding] | None:

@@ -76,6 +76,12 @@ def test_a_rise_that_no_controller_could_leave_is_called(form):
     assert trials([form], range(500, 504), sizes=[730]).right.mean() >= 0.75
 
 
+def test_a_controllers_daily_means_do_not_pass_for_a_set_point_in_an_hourly_table():
+    for seed in range(500, 503):
+        known = simulate("same step, wandering", 126, seed)
+        assert finding(known.table.resample("h").ffill(), known.plant.changed(step="1h")).doubt == "feedback"
+
+
 def test_a_lever_set_at_random_each_day_needs_no_input_to_vouch_for_it():
     random = np.random.default_rng(0)
     table = daily().assign(dose=random.normal(size=200), load=1.0)
