@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 
 from core.models.design import Design, are_events, lag
-from core.models.recent import recent_sum, taken
+from core.models.pattern.clues import DAY, FURTHEST
+from core.models.recent import reach, recent_sum, taken
 
+LONGEST_MEAN = 48  # beats. Beyond its reach, a model forgets the last result too
 _LONGEST_SPAN = pd.Timedelta(days=60)
+_MOST_STEPS_AN_HOUR = 6  # for a pattern forecast, whose work grows with them
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,17 @@ def clock_of(design: Design, cell: Cell) -> Clock:
     return Clock(lag(plant, cell.outcome, cell.horizon), pace, stride, longest)
 
 
+def has_daily_profile(design: Design, outcome: str) -> bool:
+    return design.day > 1 and design.channels[outcome].pace * 4 <= design.day
+
+
+def pattern_hours(design: Design, cell: Cell) -> int:
+    """How many hours ahead the cell's pattern forecast looks, or 0 if it has none. It needs a result every hour."""
+    (per_hour, uneven), rows = divmod(design.day, DAY), lag(design.plant, cell.outcome, cell.horizon)
+    hourly = not uneven and design.channels[cell.outcome].pace <= per_hour <= _MOST_STEPS_AN_HOUR
+    return -(-rows // per_hour) if hourly and per_hour <= rows <= FURTHEST * per_hour else 0
+
+
 def evidence(table: pd.DataFrame, design: Design, cell: Cell) -> np.ndarray:
     """For each row of the table, whether its error is one that later predictions adapt to. No event's is."""
     clock, step = clock_of(design, cell), design.plant.step_length
@@ -56,7 +70,7 @@ class Hindsight:
     clock: Clock
     rows: np.ndarray  # positions in the table, ascending
     counts: np.ndarray  # for each, whether its error is evidence
-    age: np.ndarray  # for each, the rows since its newest usable result
+    age: np.ndarray  # for each, the rows since its newest usable result; infinite once that is forgotten
 
     def recent(self, errors: np.ndarray, usual: np.ndarray, beats: float, trust: float) -> np.ndarray:
         """Each column's recent mean error, drawn towards `usual`, which weighs `trust` full windows of evidence."""
@@ -72,5 +86,6 @@ class Hindsight:
 def hindsight(table: pd.DataFrame, design: Design, cell: Cell, rows: np.ndarray) -> Hindsight:
     clock = clock_of(design, cell)
     newest = pd.Series(np.arange(len(table))).where(table[cell.outcome].notna().to_numpy()).ffill().to_numpy()
-    age = np.fmin(rows - taken(newest, rows - clock.lag), clock.lag + clock.span(48))
-    return Hindsight(clock, rows, evidence(table, design, cell)[rows], age * (not are_events(design.plant)))
+    age = np.zeros(len(rows)) if are_events(design.plant) else rows - taken(newest, rows - clock.lag)
+    remembered = age <= clock.lag + reach(clock.span(LONGEST_MEAN))
+    return Hindsight(clock, rows, evidence(table, design, cell)[rows], np.where(remembered, age, np.inf))

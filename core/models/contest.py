@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from core.models.clock import Cell
+from core.models.clock import Cell, pattern_hours
 from core.models.families import FAMILIES, Learner, Settings
-from core.models.features import Framing
+from core.models.features import ON_PATTERN, Framing
 from core.models.fitting import Lesson, Trial, joint, lesson, refit, single, usual_settings, validate
 from core.models.framing import choose_framings, usual_framing
 from core.models.predictor import RULES, Member, Plan, Predictor, learner_name
-from core.models.recipe import Recipe
+from core.models.recipe import PATTERNED, Recipe
 from core.models.scores import Score
 from core.models.search import search
 from core.models.standing import Standing, plain
@@ -146,9 +146,15 @@ class Contest:
                 trees.append((cell, view))
             return framing, trial
 
-        most = None if family == "linear" and recipe.blends else 1
-        jobs = [delayed(run)(cell, framing) for cell, framings in self.framings.items() for framing in framings[:most]]
+        jobs = [delayed(run)(cell, framing) for cell in self.framings for framing in self._framings_for(cell, family)]
         return Entered(family, found, _in_threads()(jobs), trees)
+
+    def _framings_for(self, cell: Cell, family: str) -> list[Framing]:
+        """The shared framing, and any others in which the family joins the blend."""
+        if not self.recipe.blends:
+            return [self.shared[cell]]
+        own = self.framings[cell] if family == "linear" else [self.shared[cell]]
+        return [*own, ON_PATTERN] if family in PATTERNED and pattern_hours(self.study.design, cell) else own
 
 
 def _enter_network(family: str, taught: Lesson, recipe: Recipe) -> Entered:

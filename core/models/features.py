@@ -7,17 +7,20 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from core.models.clock import Cell, clock_of
+from core.models.clock import LONGEST_MEAN, Cell, clock_of, has_daily_profile, pattern_hours
 from core.models.design import Channel, Design, are_events, lag
 from core.models.families import Inputs
+from core.models.pattern.clues import DAY, REACH
+from core.models.pattern.forecast import Pattern, pattern
 from core.models.recent import reach, recent_mean, taken
 from core.quality.filling import fill
 
 Feature = tuple[str, str]  # the column that it comes from ("" for the calendar), and what is done to it
 Features = dict[Feature, np.ndarray]
 WINDOW = 12  # steps of history that a sequence model reads
-_LONGEST = 48  # beats in the longest mean
 _WEEKS = 3  # of history behind the daily profile
+_MOST_SWINGS = 6  # a greater departure from the pattern forecast is an upset, and is learnt as this much
+_LEAST_SWING = 0.002  # of the outcome's range
 _SPARED_IF_LEAN = {"last", "recent median", "longer mean", "long mean"}
 
 
@@ -28,6 +31,10 @@ class Framing:
     log: bool  # columns that cannot be negative are taken as logarithms
     span: int  # 0: predict the level; else the departure from the mean of so many recent beats (1: the last result)
     lean: bool  # each driver's newest value only, without its trend and without the other outcomes
+    pattern: bool = False  # predict the departure from the pattern forecast instead, in usual changes over the horizon
+
+
+ON_PATTERN = Framing(log=False, span=4, lean=False, pattern=True)
 
 
 @dataclass(frozen=True)
@@ -36,22 +43,25 @@ class Cases:
     anchor: np.ndarray  # on the framing's scale; models predict the departure from it
     channel: Channel
     log: bool
+    swing: np.ndarray | None = None  # the unit of each row's departure, if it has its own
 
     @cached_property
     def inputs(self) -> Inputs:
         return Inputs(self.features.to_numpy(float))
 
     def target(self, measured: np.ndarray) -> np.ndarray:
-        return self.channel.scaled(measured, self.log) - self.anchor
+        departure = self.channel.scaled(measured, self.log) - self.anchor
+        return departure if self.swing is None else (departure / self.swing).clip(-_MOST_SWINGS, _MOST_SWINGS)
 
     def prediction(self, departure: np.ndarray) -> np.ndarray:
-        return self.channel.unscaled(departure + self.anchor, self.log)
+        return self.channel.unscaled(departure * (1 if self.swing is None else self.swing) + self.anchor, self.log)
 
 
 def rows_read(design: Design, cell: Cell) -> int:
     """How far back from a predicted row its case reaches, at most."""
     clock = clock_of(design, cell)
-    spans = (reach(clock.span(_LONGEST)), _WEEKS * 7 * design.day + design.day, design.filler.reach)
+    days = REACH // DAY if pattern_hours(design, cell) else _WEEKS * 7 + 1
+    spans = (reach(clock.span(LONGEST_MEAN)), days * design.day, design.filler.reach)
     slowest = max(channel.pace for channel in design.channels.values())
     delay = max(lag(design.plant, name, cell.horizon) for name in design.columns)
     return 2 * delay + max(spans) + WINDOW * clock.stride + reach(12 * slowest)
@@ -65,9 +75,14 @@ class Known:
         self.plant, self.events = design.plant, are_events(design.plant)
         self.origins = {name: rows - lag(self.plant, name, horizon) for name in design.columns}
         self.mean: Callable[[str, bool, float], np.ndarray] = cache(self._mean)
+        self._carried: Callable[[str], pd.Series] = cache(self._carry)
+        self.absent: Callable[[str, bool], np.ndarray] = cache(self._absent)
         self.own_past: Callable[[str, bool], dict[str, np.ndarray]] = cache(self._own_past)
+        self.pattern: Callable[[str], Pattern] = cache(self._pattern)
 
     def cases(self, outcome: str, framing: Framing) -> Cases:
+        if framing.pattern:
+            return self._on_pattern(outcome, framing)
         channel = self.design.channels[outcome]
         anchor = np.full(len(self.rows), channel.scaled(np.array(channel.median), framing.log))
         features = self._drivers(outcome, framing) | self._categories()
@@ -87,12 +102,19 @@ class Known:
         return Cases(table, anchor, channel, framing.log)
 
     def rule(self, outcome: str, name: str) -> np.ndarray:
-        """The `naive` rule (the last result) or the recent `median`; the training median where there is neither."""
+        """The `naive` rule (the last result), the recent `median` or the `pattern` forecast.
+
+        The last result stands in for the other two, and the training median for that.
+        """
         usual = np.full(len(self.rows), self.design.channels[outcome].median)
         if self.events:
             return usual
         past = self.own_past(outcome, False)
-        return _first_known(past["last" if name == "naive" else "recent median"], past["last"], usual)
+        if name == "pattern":
+            wanted = self.design.channels[outcome].unscaled(self.pattern(outcome).forecast, log=False)
+        else:
+            wanted = past["last" if name == "naive" else "recent median"]
+        return _first_known(wanted, past["last"], usual)
 
     def window(self, log: bool, departures: bool) -> np.ndarray | None:
         """Rows x `WINDOW` steps x columns of history; None for events, which have none."""
@@ -107,12 +129,15 @@ class Known:
             columns.append((steps - level).astype("float32"))
         return np.stack(columns, axis=-1)
 
-    def absent(self, name: str) -> np.ndarray:
-        """Where a driver's reading is missing. An estimate needs the present one; a forecast, a recent one."""
+    def _absent(self, name: str, paired: bool) -> np.ndarray:
+        """Where a driver's reading is missing. A forecast needs a recent one, and an estimate the latest that is due.
+
+        For a driver that is `paired` with the results, that is one of the very step.
+        """
         values, pace = self.table[name].reset_index(drop=True), self._pace(name)
         if self.plant.steps(self.horizon):
             values = self._carried(name)
-        elif pace > 1 and not self.events:
+        elif pace > 1 and not (self.events or paired):
             values = values.ffill(limit=pace - 1)
         return values.reindex(self.origins[name]).isna().to_numpy()
 
@@ -122,7 +147,26 @@ class Known:
         values = {name: self._carried(name).reindex(at).to_numpy() for name, at in self.origins.items()}
         return fill(pd.DataFrame(values), replace(self.design.filler, carry={}))
 
-    def _carried(self, name: str) -> pd.Series:
+    def _pattern(self, outcome: str) -> Pattern:
+        values, pace = self.table[outcome], self._pace(outcome)
+        values = values.ffill(limit=pace - 1) if pace > 1 else values
+        hours = pattern_hours(self.design, Cell(outcome, self.horizon))
+        return pattern(values.to_numpy(float), self.design.day // DAY, hours, self.rows)
+
+    def _on_pattern(self, outcome: str, framing: Framing) -> Cases:
+        """Wild spells weigh no more than calm ones, because each row is measured in its own swings."""
+        channel, found, anchor = self.design.channels[outcome], self.pattern(outcome), self.rule(outcome, "pattern")
+        swing = np.fmax(found.swing, _LEAST_SWING * (channel.high - channel.low))
+        guesses = (found.guesses * (found.swing / swing)[:, None]).clip(-3, 3)
+        features = self._drivers(outcome, framing) | self._categories() | self._calendar(framing)
+        features |= {(outcome, f"guess {place}"): values for place, values in enumerate(guesses.T)}
+        features |= {(outcome, "swing"): np.log(swing), (outcome, "forecast"): anchor}
+        for name in self.design.channels:
+            values, origins = self._carried(name).to_numpy(float), self.origins[name]
+            features[name, "change in a day"] = taken(values, origins) - taken(values, origins - self.design.day)
+        return Cases(pd.DataFrame(features, dtype="float32"), anchor, channel, False, swing)
+
+    def _carry(self, name: str) -> pd.Series:
         values = self.table[name].reset_index(drop=True)
         rows = self.design.filler.carry.get(name) or 3 * self._pace(name)
         return values.ffill(limit=rows) if values.hasnans and not self.events else values
@@ -138,7 +182,10 @@ class Known:
 
     def _mean(self, name: str, log: bool, span: float) -> np.ndarray:
         """The mean stops short of the predicted row itself, as the outcome's own mean must."""
-        return taken(recent_mean(self._scaled(name, log), span), np.minimum(self.origins[name], self.rows - 1))
+        at = np.minimum(self.origins[name], self.rows - 1)
+        first = max(at.min(initial=len(self.table)) - reach(span), 0)  # earlier rows have no weight
+        values = self.design.channels[name].scaled(self.table[name].to_numpy(float)[first:], log)
+        return taken(recent_mean(values, span), at - first)
 
     def _drivers(self, outcome: str, framing: Framing) -> Features:
         features, log = {}, framing.log
@@ -161,12 +208,14 @@ class Known:
 
     def _own_past(self, outcome: str, log: bool) -> dict[str, np.ndarray]:
         values, origins = pd.Series(self._scaled(outcome, log)), self.origins[outcome]
-        carried = values.ffill(limit=reach(self._span(outcome, _LONGEST))).to_numpy()
-        median = values.rolling(int(self._span(outcome, 24)), min_periods=1).median().to_numpy()
-        past = {"last": taken(carried, origins), "recent median": taken(median, origins)}
-        for how, beats in (("recent mean", 3), ("longer mean", 12), ("long mean", _LONGEST)):
+        carried = values.ffill(limit=reach(self._span(outcome, LONGEST_MEAN))).to_numpy()
+        length = int(self._span(outcome, 24))
+        first = max(origins.min(initial=len(values)) - length, 0)
+        median = values.iloc[first:].rolling(length, min_periods=1).median().to_numpy()
+        past = {"last": taken(carried, origins), "recent median": taken(median, origins - first)}
+        for how, beats in (("recent mean", 3), ("longer mean", 12), ("long mean", LONGEST_MEAN)):
             past[how] = self.mean(outcome, log, self._span(outcome, beats))
-        if self.design.day > 1 and self.design.channels[outcome].pace * 4 <= self.design.day:
+        if has_daily_profile(self.design, outcome):
             past |= {"a step before": taken(carried, origins - 1), "3 steps before": taken(carried, origins - 3)}
             past |= self._profile(outcome, values, past["last"])
         return past

@@ -116,21 +116,26 @@ def validate(lesson: Lesson, learner: Learner, folds: slice = slice(None), most_
     return Trial(lesson.problem.predictions(departures), float(seconds[0]), float(seconds[1]), curve)
 
 
-def reliance(study: Study, cell: Cell, framing: Framing) -> dict[str, float]:
-    """How far a linear model's prediction moves without each driver, on the framing's scale.
+def usual_drivers(study: Study, cell: Cell, *, paired: bool) -> tuple[str, ...]:
+    """Those that were seldom missing for a result. The out-of-fold errors already hold the absence of the others."""
+    known, results = study.known[cell.horizon], np.isfinite(study.measured(cell))
+    drivers = (name for name in study.design.columns if name not in study.design.plant.outcomes)
+    return tuple(name for name in drivers if known.absent(name, paired)[results].mean() < 0.1)
 
-    A driver that is often missing is left out, because the out-of-fold errors already hold that.
-    """
+
+def reliance(study: Study, cell: Cell, framing: Framing) -> dict[str, float]:
+    """How far a linear model's prediction moves when a usual driver is missing or stale, on the framing's scale."""
     known, measured = study.known[cell.horizon], study.measured(cell)
     cases, rows = known.cases(cell.outcome, framing), evenly(np.flatnonzero(np.isfinite(measured)), 1000)
     table, sources = cases.inputs.table[rows], cases.features.columns.get_level_values(0)
     learner = Learner("linear", usual_settings(study.design, cell, "linear"))
     whole = learner.fit(Inputs(table), cases.target(measured)[rows, None]).predict(Inputs(table))
-    return {
-        name: float(np.abs(learner.predict(Inputs(np.where(sources == name, np.nan, table))) - whole).mean())
-        for name in study.design.columns
-        if name not in study.design.plant.outcomes and known.absent(name)[rows].mean() < 0.1
-    }
+
+    def moved(name: str, instead: np.ndarray | float) -> float:
+        return float(np.abs(learner.predict(Inputs(np.where(sources == name, instead, table))) - whole).mean())
+
+    stale = np.nan if known.events else np.roll(table, 1, axis=0)
+    return {name: max(moved(name, np.nan), moved(name, stale)) for name in usual_drivers(study, cell, paired=False)}
 
 
 def refit(lesson: Lesson, learner: Learner) -> Learner:

@@ -11,13 +11,14 @@ from core.models import blend, intervals
 from core.models.clock import Cell, clock_of, evidence, hindsight
 from core.models.design import Design, are_events
 from core.models.families import FAMILIES, Learner
+from core.models.families.learner import evenly
 from core.models.features import Framing, Known, rows_read
 from core.models.fitting import joint, single
 from core.models.intervals import QUANTILES, Calibration
 from core.models.recent import reach
 from core.models.rows import extended, row_keys
 
-RULES = ("naive", "median")
+RULES = ("naive", "median", "pattern")
 COLUMNS = ["outcome", "horizon", "prediction", "low", "high", "measured", "naive", *QUANTILES]
 
 
@@ -41,6 +42,7 @@ class Choice:
     median: float  # of all training results: the naive rule for events
     serves_from: int  # the first row key that the refitted members may predict
     reliance: dict[str, float] = field(default_factory=dict)  # the error that each driver's absence adds
+    paired: tuple[str, ...] = ()  # the drivers that were read at the very step of nearly every result
 
 
 @dataclass(frozen=True)
@@ -83,22 +85,34 @@ class Predictor:
         learners = {path.name: Learner.load(path) for path in folder.glob("learners/*")}
         return cls(cls.load_plan(folder), learners, pd.read_parquet(folder / "past.parquet"))
 
-    def predict(self, table: pd.DataFrame, first: int | None = None, *, unseen: bool = False) -> pd.DataFrame:
+    def predict(
+        self, table: pd.DataFrame, first: int | None = None, *, unseen: bool = False, results: int = 0
+    ) -> pd.DataFrame:
         """`COLUMNS`, `position`, `key` and `time` (the table's own label) for each row from position `first` on.
 
         Forecasts reach as far beyond the table as their horizon. Without `first`, only the furthest of each is given.
         A row of the training period gets its out-of-fold prediction or none, unless it is declared `unseen`.
+        With `results`, only rows with a result are predicted, and of each outcome's at most so many, evenly spread.
         """
         design, last = self.plan.design, len(table) - 1
         table = extended(_with_columns(table, design), design.plant)
         ends = [last + design.plant.steps(choice.cell.horizon) for choice in self.plan.choices]
         wanted = [np.arange(end if first is None else first, end + 1) for end in ends]
+        keys = row_keys(table, design)
+        if results:
+            wanted = [evenly(own[self._judged(table, keys, place)[own]], results) for place, own in enumerate(wanted)]
         rows = self._rows(table, wanted)
         if not len(rows):
             return pd.DataFrame(columns=["time", "position", "key", *COLUMNS])
-        asked = _Question(self, table, rows, row_keys(table, design)[rows], unseen and first is not None, first or 0)
+        asked = _Question(self, table, rows, keys[rows], unseen and first is not None, first or 0)
         answers = [asked.answer(place)[np.isin(rows, own)] for place, own in enumerate(wanted)]
         return pd.concat(answers, ignore_index=True).dropna(subset="prediction", ignore_index=True)
+
+    def _judged(self, table: pd.DataFrame, keys: np.ndarray, place: int) -> np.ndarray:
+        """The rows that have a result and get a prediction. Of a long training period, only a sample does."""
+        choice, out_of_fold = self.plan.choices[place], self.past.key[self.past.choice == place]
+        answered = are_events(self.plan.design.plant) | (keys >= choice.serves_from) | np.isin(keys, out_of_fold)
+        return answered & table[choice.cell.outcome].notna().to_numpy()
 
     def _rows(self, table: pd.DataFrame, wanted: list[np.ndarray]) -> np.ndarray:
         """The wanted rows, and the earlier ones whose errors they adapt to."""
@@ -133,7 +147,8 @@ class _Question:
         known = hindsight(self.table, self.design, cell, self.rows)
         weights, usual = np.array([(member.weight, member.usual) for member in choice.members]).T
         predicted = np.where(fresh, blend.blended(members, measured, weights, usual, known), past.prediction)
-        lost = sum((error * self.known[cell.horizon].absent(name)) ** 2 for name, error in choice.reliance.items())
+        absent = self.known[cell.horizon].absent
+        lost = sum((error * absent(name, name in choice.paired)) ** 2 for name, error in choice.reliance.items())
         channel = self.design.channels[cell.outcome]
         answer = intervals.quantiles(predicted, measured, choice.calibration, known, channel, np.sqrt(lost))
         return answer.assign(

@@ -20,17 +20,15 @@ def taken(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return picked
 
 
-def lagged(values: np.ndarray, lag: int) -> np.ndarray:
-    return taken(values, np.arange(len(values)) - lag)
-
-
 def recent_sum(values: np.ndarray, span: float) -> np.ndarray:
     """Down the first axis, the sum in which the present row weighs 1 and older ones exponentially less. NaN adds 0."""
     share, rows = 2 / (span + 1), reach(span)
-    flat = np.nan_to_num(values.reshape(len(values), -1))
-    from_zero = pd.DataFrame(np.vstack([np.zeros(flat.shape[1]), flat]))
+    flat = values.reshape(len(values), -1)
+    flat = np.vstack([np.zeros(flat.shape[1]), np.where(np.isnan(flat), 0, flat)])
+    from_zero = pd.DataFrame(flat, copy=False)
     endless = from_zero.ewm(alpha=share, adjust=False).mean().to_numpy()[1:] / share
-    return (endless - (1 - share) ** rows * np.nan_to_num(lagged(endless, rows))).reshape(values.shape)
+    endless[rows:] -= (1 - share) ** rows * endless[:-rows]
+    return endless.reshape(values.shape)
 
 
 def recent_mean(values: np.ndarray, span: float) -> np.ndarray:

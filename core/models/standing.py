@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from core.models import blend, intervals
-from core.models.clock import Cell, Hindsight, hindsight
+from core.models.clock import Cell, Hindsight, has_daily_profile, hindsight, pattern_hours
 from core.models.design import are_events
 from core.models.features import Framing
-from core.models.fitting import Trial, reliance
+from core.models.fitting import Trial, reliance, usual_drivers
 from core.models.predictor import RULES, Choice, Member
 from core.models.recipe import BLENDED, LABELS
 from core.models.rows import row_keys
@@ -38,7 +38,7 @@ class Standing:
     def predictions(self) -> dict[str, np.ndarray]:
         """By model, in the leaderboard's order."""
         own = {member.family: values for member, values in self._members.items() if member.framing == self.framing}
-        if self.blends and len(self._blended) > len(RULES):
+        if self.blends and any(member.family in BLENDED for member in self.trials):
             members = tuple(self._blended)
             own["blend"] = self.made[members] = self.made[members] if members in self.made else self._blend()
         return {name: own[name] for name in LABELS if name in own}
@@ -79,13 +79,13 @@ class Standing:
     def choice(self) -> Choice:
         """Like the members themselves, their weights and the intervals are refitted on all rows to serve."""
         held_out, plant = self.study.validation | self.study.test, self.study.design.plant
-        members = self._weighted(held_out) if self.winner == "blend" else [Member(self.winner, self.framing)]
+        members = self._serving(held_out)
         newest = self.study.rows[np.isfinite(self.measured)][-1]
         ahead = plant.steps(self.cell.horizon)
         serves_from = int(self._keys[newest + ahead]) if ahead else int(self._keys[newest]) + 1
         median, calibration = float(np.nanmedian(self.measured)), self._calibration(held_out)
-        relied = reliance(self.study, self.cell, self.framing)
-        return Choice(self.cell, self.winner, self.framing, tuple(members), calibration, median, serves_from, relied)
+        drivers = reliance(self.study, self.cell, self.framing), usual_drivers(self.study, self.cell, paired=True)
+        return Choice(self.cell, self.winner, self.framing, tuple(members), calibration, median, serves_from, *drivers)
 
     def past(self) -> pd.DataFrame:
         """What the predictor keeps of the training period."""
@@ -122,7 +122,8 @@ class Standing:
 
     @cached_property
     def _members(self) -> dict[Member, np.ndarray]:
-        rules = {Member(name, self.framing): self._rule(name) for name in RULES}
+        patterned = self.blends and pattern_hours(self.study.design, self.cell)
+        rules = {Member(name, self.framing): self._rule(name) for name in RULES if name != "pattern" or patterned}
         return rules | {member: trial.predictions[self.cell] for member, trial in self.trials.items()}
 
     @cached_property
@@ -175,8 +176,16 @@ class Standing:
             self._known,
             self.study.design.channels[self.cell.outcome],
             self.framing.log,
-            needs_past=bool(self.framing.span) or self.winner == "naive",
+            needs_past=sum(member.weight for member in self._serving(part) if self._reads_past(member)) >= 0.5,
         )
+
+    def _serving(self, part: np.ndarray) -> list[Member]:
+        return self._weighted(part) if self.winner == "blend" else [Member(self.winner, self.framing)]
+
+    def _reads_past(self, member: Member) -> bool:
+        """Whether it leans on the outcome's own recent results."""
+        profile = has_daily_profile(self.study.design, self.cell.outcome)
+        return member.family in RULES or bool(member.framing.span) or profile
 
 
 def plain(member: Member) -> Member:

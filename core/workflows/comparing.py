@@ -103,7 +103,8 @@ def _sentence(table: pd.DataFrame, period: str, lost: int) -> str:
         return f"The two models predict no result in common, so they cannot be compared.{gap}"
     better, worse = ((table.verdict == verdict).sum() for verdict in ("better", "worse"))
     change = table.change.fillna(0).mean()
-    overall = f"{period}, this run's error is on average {percent(abs(change))} {'higher' if change > 0 else 'lower'}."
+    differs = f"on average {percent(abs(change))} {'higher' if change > 0 else 'lower'}"
+    overall = f"{period}, this run's error is {differs if abs(change) >= _LEAST_CHANGE else 'about the same'}."
     if not (better or worse):
         return f"{overall} For no prediction is the difference more than noise.{gap}"
     every = counted(len(table), "prediction")

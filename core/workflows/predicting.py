@@ -40,6 +40,11 @@ def predictions(data: Snapshot, start: datetime | None = None, run_id: int | Non
     return _newest(data, folder) if start is None and run_id is None else _predictions(data, folder, start)
 
 
+def sampled_predictions(data: Snapshot, start: datetime, results: int) -> pd.DataFrame:
+    """Those of `predictions` that have a result, and of each outcome's at most `results`, evenly spread."""
+    return _predictions(data, _folder(data, find_run(data)), start, results)
+
+
 @per_snapshot(32)
 def _newest(data: Snapshot, folder: str) -> pd.DataFrame:
     """They outlast the process, because loading a model and its libraries takes longer than all the rest of Status."""
@@ -52,7 +57,7 @@ def _newest(data: Snapshot, folder: str) -> pd.DataFrame:
 
 
 @per_snapshot(8)
-def _predictions(data: Snapshot, folder: str, start: datetime | None) -> pd.DataFrame:
+def _predictions(data: Snapshot, folder: str, start: datetime | None, results: int = 0) -> pd.DataFrame:
     predictor = _predictor(data.store, folder)
     table = _window(data, predictor.plan, start)
     if table.empty:
@@ -62,7 +67,7 @@ def _predictions(data: Snapshot, folder: str, start: datetime | None) -> pd.Data
         step = data.plant.step_length
         at = step_start(pd.Timestamp(start), data.plant)
         first = max((at - table.index[0]) // step, 0) if step else int((table.index < at).sum())
-    return _current(predictor.predict(table, first), data.plant)[["time", *COLUMNS, "key"]]
+    return _current(predictor.predict(table, first, results=results), data.plant)[["time", *COLUMNS, "key"]]
 
 
 def predict_rows(data: Snapshot, rows: pd.DataFrame, run_id: int | None = None) -> pd.DataFrame:

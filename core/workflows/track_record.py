@@ -13,11 +13,12 @@ from core.record.table import tabulate
 from core.store.shift import PREDICTION_LOG
 from core.workflows.checking import model_table
 from core.workflows.data import Snapshot, per_snapshot, record
-from core.workflows.predicting import predictions
+from core.workflows.predicting import predictions, sampled_predictions
 from core.workflows.runs import in_service
 
 _BACKTEST_STEPS = 2200  # three months of hours
 _HEALTH_STEPS = 60
+_HEALTH_RESULTS = 500  # of each outcome; a fortnight of minutes has 20,000, which say no more
 _SHORTEST_HEALTH = timedelta(days=14)
 
 
@@ -87,7 +88,7 @@ def _health(data: Snapshot, model: str | None) -> Health:
     plant, run = data.plant, in_service(data)
     assert run
     since = _steps_back(data, _HEALTH_STEPS, _SHORTEST_HEALTH)
-    skill = recent_skill(predictions(data, since))
+    skill = recent_skill(sampled_predictions(data, since, _HEALTH_RESULTS))
     table = model_table(data)[plant.named("lever", "input", "state")]
     trained = table.index <= run.value.trained_until
     drift = input_drift(table[trained], table[~trained & (table.index >= since)])

@@ -61,6 +61,22 @@ def test_the_interval_holds_from_the_first_day_without_a_driver():
     assert days.measured.between(days.low, days.high).mean() >= 0.7  # the usual width would hold about a tenth
 
 
+def test_the_interval_holds_on_the_days_between_samples():
+    true = daily(400)
+    sampled = true.where(pd.Series(np.arange(400) % 2 == 0, true.index), axis=0).assign(dose=true.dose)
+    rows = contest(sampled[:240], DAILY).predictor().predict(sampled, 240).set_index("time")
+    inside = true.out[240:].between(rows.low, rows.high).groupby(rows.measured.isna()).mean()
+    assert inside.between(0.8, 0.98).all()  # between samples, the usual width would hold about a tenth
+
+
+def test_an_analyser_that_has_long_been_dead_gets_the_spread_of_its_whole_record():
+    plant = describe({"feed": "input", "out": "outcome"}, step="1h", horizons=["1h"])
+    true = hourly(900)[["feed"]].assign(out=20 + 5 * np.sin(np.arange(900) / 17))
+    predictor = contest(true[:500], plant).predictor()
+    rows = predictor.predict(true.assign(out=true.out[:500]), 700).set_index("time")[:-1]
+    assert true.out[700:].between(rows.low, rows.high).mean() > 0.85
+
+
 def with_last_feed_lost(table):
     return table.assign(feed=table.feed.shift(1).shift(-1))
 
@@ -134,3 +150,12 @@ def test_one_network_serves_every_outcome_and_horizon(tmp_path):
     rows = loaded.predict(hourly(), 412).dropna(subset="measured")
     assert list(loaded.learners) == ["gru"]
     assert (rows.prediction - rows.measured).abs().mean() < 0.5 * (rows.naive - rows.measured).abs().mean()
+
+
+def test_a_sample_of_results_has_the_same_predictions_and_keeps_a_sparse_outcome_whole(forecaster):
+    table = hourly()
+    table.loc[table.index[::20].symmetric_difference(table.index), "slow"] = np.nan
+    every, sample = forecaster.predict(table, 400), forecaster.predict(table, 400, results=30)
+    pd.testing.assert_frame_equal(sample, sample[WHERE].merge(every)[list(sample)], rtol=1e-5)
+    counts = every.dropna(subset="measured").groupby(["outcome", "horizon"]).size()
+    assert sample.groupby(["outcome", "horizon"]).size().equals(counts.clip(upper=30)) and counts.min() < 30
