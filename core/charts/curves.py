@@ -33,11 +33,11 @@ def curve_chart(
         add_band(chart, x, curve.low, curve.high, "90% band", MODEL)
         chart.add_scatter(mode="lines", line={"color": MODEL, "width": 3}, **shared)
         _add_ticks(chart, past, np.r_[curve.low, curve.high, points.effect])
-        chart.update_xaxes(hoverformat=".3~r")
+        chart.update_xaxes(hoverformat=".3~r").update_layout(meta=float(past.min() + past.max()) / 2)
     # Automatic margins make Plotly draw several times over, and this chart is redrawn at every move of a slider.
-    fixed = {"automargin": False, "title_standoff": 6}
-    chart.update_xaxes(**fixed).update_yaxes(zeroline=True, **fixed)
-    return chart.update_layout(showlegend=False, margin={"l": 66, "r": 40, "t": 52, "b": 54, "autoexpand": False})
+    chart.update_xaxes(automargin=False, title_standoff=14)
+    chart.update_yaxes(automargin=False, title_standoff=6, zeroline=True)
+    return chart.update_layout(showlegend=False, margin={"l": 66, "r": 40, "t": 52, "b": 60, "autoexpand": False})
 
 
 def _add_ticks(chart: go.Figure, x: pd.Series, heights: np.ndarray) -> None:
@@ -49,23 +49,26 @@ def _add_ticks(chart: go.Figure, x: pd.Series, heights: np.ndarray) -> None:
 
 def marked(curve: go.Figure, start: Setting, chosen: Setting) -> go.Figure:
     """A copy of a curve's chart that shows where the column starts from, and where the scenario puts it."""
-
-    def mark(value: Setting, word: str, colour: str, dash: str, top: float) -> dict[str, object]:
-        x, text = (plain(value), word) if isinstance(value, str) else (value, f"{word} {number(value)}")
-        label = {"text": text, "textposition": "end", "textangle": 0, "yanchor": "bottom"}
-        if word == "Start" and not isinstance(start, str) and not isinstance(chosen, str) and chosen != start:
-            label["xanchor"] = "right" if chosen > start else "left"  # clear of the other line
-        return {
-            "type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": top,
-            "line": {"color": colour, "dash": dash, "width": 2},
-            "label": label | {"font": {"color": colour, "size": 13}},
-        }  # fmt: skip
-
-    marks = [mark(start, "Start", MEASURED, "dot", 0.92)]
-    marks += [] if chosen == start else [mark(chosen, "Chosen", CHOSEN, "solid", 1)]
     parts = curve.to_plotly_json()
+    middle = parts["layout"].get("meta")
+    marks = [_mark(start, "Start", MEASURED, middle)]
+    marks += [] if chosen == start else [_mark(chosen, "Chosen", CHOSEN, middle)]
     # It is drawn at every move of a slider, and checking the copied parts again would take most of that time.
     return go.Figure(parts["data"], parts["layout"] | {"shapes": marks}, _validate=False)
+
+
+def _mark(value: Setting, word: str, colour: str, middle: float | None) -> dict[str, object]:
+    """Its label runs towards the middle, so that no edge cuts it. The chosen one's stands a line higher."""
+    x, text = (plain(value), word) if isinstance(value, str) else (value, f"{word} {number(value)}")
+    side = "center" if isinstance(value, str) or middle is None else "left" if value < middle else "right"
+    return {
+        "type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 0.93,
+        "line": {"color": colour, "dash": "dot" if word == "Start" else "solid", "width": 2},
+        "label": {
+            "text": text + "<br> " * (word == "Chosen"), "textposition": "end", "textangle": 0, "xanchor": side,
+            "yanchor": "bottom", "font": {"color": colour, "size": 13},
+        },
+    }  # fmt: skip
 
 
 def importance_chart(importance: pd.Series, plant: Plant, outcome: str) -> go.Figure:

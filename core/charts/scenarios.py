@@ -58,7 +58,7 @@ def comparison(scenarios: Sequence[SavedScenario], plant: Plant, outcome: str) -
     """One outcome under each saved scenario: its baseline, its value with the likely range, and the limits."""
     rows = [(one.name, answer) for one in scenarios for answer in one.answers if answer.outcome == outcome]
     places, answers = list(range(len(rows))), [answer for _, answer in rows]
-    chart = figure(f"{plant.label(outcome)} in each scenario", y=plant.title(outcome))
+    chart = figure(f"{plant.label(outcome)} in each scenario", y=plant.unit(outcome) or plant.label(outcome))
     chart.add_scatter(
         x=[place - 0.12 for place in places],
         y=[answer.baseline for answer in answers],

@@ -67,7 +67,7 @@ def standing(follow: FollowUp, plant: Plant) -> str:
     if findings == {"too few earlier results"}:
         return f"it cannot be checked, because fewer than {FEWEST_DAYS} days before it have results."
     days = max((result.days for result in follow.results), default=0)
-    return f"too early to tell, with results on {counted(days, 'day')} since."
+    return f"too early to tell, with {'results on ' + counted(days, 'day') if days else 'no result'} since."
 
 
 def moves_text(follow: FollowUp, plant: Plant) -> str:
@@ -78,10 +78,11 @@ def moves_text(follow: FollowUp, plant: Plant) -> str:
 
 
 def results_table(follow: FollowUp, plant: Plant) -> pd.DataFrame:
+    guessed = {answer.outcome for answer in follow.decision.scenario.answers if not answer.skilled}
     return pd.DataFrame(
         {
             "Outcome": plant.title(result.outcome),
-            "Promised change": signed(result.promised),
+            "Promised change": signed(result.promised) + " (no skill)" * (result.outcome in guessed),
             "What happened (95% interval)": _happened(result),
             "Days with results": result.days,
             "Finding": result.finding.capitalize(),

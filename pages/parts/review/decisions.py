@@ -20,7 +20,7 @@ def decision_log(context: Context) -> None:
     for entry in sorted(entries, key=lambda entry: (bool(entry.value.closed), -entry.id)):
         _decision(context, entry)
     if context.actor.may("engineer"):
-        _new_decision(context)
+        _new_decision(context, len(entries))
 
 
 def _decision(context: Context, entry: Entry[Decision]) -> None:
@@ -43,12 +43,13 @@ def _decision(context: Context, entry: Entry[Decision]) -> None:
         show.note(f"{decision_words.moves_text(result, plant)} What happened is adjusted for the inputs.")
 
 
-def _new_decision(context: Context) -> None:
+def _new_decision(context: Context, logged: int) -> None:
+    """The form starts afresh after each decision, so that a second press does not log it twice."""
     saved = {entry.id: entry.value.name for entry in saved_scenarios(context.data)[::-1] if entry.value.changes}
     if not saved:
         link("whatif", "A decision starts from a saved scenario: make one in What-if")
         return
-    with st.form(context.key("new decision")), show.messages():
+    with st.form(context.key(f"decision after {logged}")), show.messages():
         st.markdown("**Log a decision**")
         with st.container(horizontal=True):
             scenario_id = st.selectbox("Scenario", saved, format_func=saved.__getitem__)
@@ -58,4 +59,4 @@ def _new_decision(context: Context) -> None:
         note = st.text_input("Note", max_chars=300)
         if st.form_submit_button("Log decision", type="primary"):
             decide(context.store, context.actor, context.plant_id, scenario_id, owner, start, note)
-            show.done("Logged the decision.")
+            show.done("Logged the decision.", to_top=True)

@@ -56,7 +56,7 @@ def _risk(risk: Risk, plant: Plant, answer: Answer) -> str:
     text = text.replace("at most", "≤").replace("at least", "≥")  # so that a row fits on one line
     if risk.chance is None:
         return f"<small>{escape(text)}: see Best setting</small>"
-    colour = GOOD if risk.chance < CLOSE else WARNING if risk.chance < 0.5 else BAD
+    colour = GOOD if risk.chance < CLOSE else WARNING if risk.chance < 0.5 or risk.limit.kind == "target" else BAD
     return f"{_badge(percent(risk.chance), colour)} <small>{escape(text)}</small>"
 
 

@@ -41,7 +41,7 @@ def _live(view: View, first: list[str]) -> None:
                 _save(view, scenario)
         _results(view, scenario)
         charted = list(dict.fromkeys([*first[:2], *view.asked]))[-2:]
-        for place, name in zip(st.columns(len(charted)), charted, strict=True):
+        for place, name in zip(st.columns(len(charted), gap="medium"), charted, strict=True):
             with place:
                 curve_with_words(view, name, scenario.after.get(name, view.start.values[name]), name not in view.asked)
         with controls:
