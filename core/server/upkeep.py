@@ -1,11 +1,13 @@
 """What the server does by itself: watch folders, log predictions as data arrives, and tidy the store."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 
+import psutil
 from filelock import Timeout
 
 from core.errors import OutfallError
@@ -15,6 +17,7 @@ from core.store.housekeeping import clear_abandoned, lock
 
 _PASS_SECONDS = 5
 _TIDY_SECONDS = 3600
+_GROWTH_BYTES = 50_000_000
 
 
 class Upkeep:
@@ -25,6 +28,7 @@ class Upkeep:
         self._logged: dict[int, Hashable] = {}
         self._faults: dict[str, str] = {}
         self._next_tidy = 0.0
+        self._size = 0
 
     def run(self, stop: threading.Event) -> None:
         """Of several servers on one store, only the one that holds the lock does the chores."""
@@ -38,7 +42,7 @@ class Upkeep:
                 return serving.release()
             if serving.is_locked:
                 self.one_pass()
-            self.attempt("Giving back memory", _give_back_memory)
+            self.attempt("Giving back memory", self._give_back_memory)
 
     def one_pass(self) -> None:
         self.attempt("Reading the watched folders", self._watch)
@@ -72,6 +76,15 @@ class Upkeep:
             with suppress(OutfallError):  # the page will say so
                 plant_status(snapshot(self._store, entry.id))
 
+    def _give_back_memory(self) -> None:
+        """After heavy work, garbage and the C allocator, which Arrow can trim, would keep hundreds of megabytes."""
+        import pyarrow
+
+        if psutil.Process().memory_info().rss > self._size + _GROWTH_BYTES:
+            gc.collect()  # stops every page for a moment, so not after light work
+            pyarrow.default_memory_pool().release_unused()
+            self._size = psutil.Process().memory_info().rss
+
     def _watch(self) -> None:
         from core.workflows.watching import sweep
 
@@ -95,10 +108,3 @@ class Upkeep:
             log_predictions(data)
             self._logged[plant_id] = state
             plant_status(data)  # so that the Status page, which shows every plant, opens warm
-
-
-def _give_back_memory() -> None:
-    """The C allocator, which Arrow shares with NumPy here, would keep hundreds of megabytes of freed tables."""
-    import pyarrow
-
-    pyarrow.default_memory_pool().release_unused()

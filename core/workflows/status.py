@@ -1,5 +1,6 @@
 """A plant's status now, for the home page and for other programs. Only a bounded recent window is read."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, time
 from typing import Any
 
@@ -38,8 +39,8 @@ def plant_status(data: Snapshot) -> PlantStatus:
     """Ages are counted afresh on every call; all else is remembered until the data, the model or the day changes."""
     clock, run = now(), in_service(data)
     model = run.value.folder if run else None  # a provisional run keeps its id while its model changes
-    fault = _newest_predictions(data, model)[1]
-    return PlantStatus(data.plant, _standings(data, model, _today(data, clock)), data.last, clock, fault)
+    standings = _standings(data, model, _today(data, clock))
+    return PlantStatus(data.plant, standings, data.last, clock, _newest_predictions(data, model)[1])
 
 
 def _today(data: Snapshot, clock: datetime) -> date | None:
@@ -58,8 +59,11 @@ def _window_start(data: Snapshot, today: date | None) -> datetime | None:
 @per_snapshot(32)
 def _standings(data: Snapshot, model: str | None, today: date | None) -> tuple[Standing, ...]:
     plant, names = data.plant, shown_columns(data.plant)
-    record = measured(data, _window_start(data, today), tuple(dict.fromkeys([*names, *judged_columns(plant)])))
-    forecasts, _ = _newest_predictions(data, model)
+    columns = tuple(dict.fromkeys([*names, *judged_columns(plant)]))
+    with ThreadPoolExecutor(1) as beside:  # on a dense record each takes seconds, much of it in NumPy
+        reading = beside.submit(measured, data, _window_start(data, today), columns)
+        forecasts, _ = _newest_predictions(data, model)
+    record = reading.result()
     live = today is not None and today >= plant_clock(plant, data.last, now()).date()
     return tuple(standing(record, plant, name, forecasts, today, live) for name in names)
 
