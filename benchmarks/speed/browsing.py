@@ -10,9 +10,10 @@ from typing import Any
 
 import psutil
 
-from benchmarks.speed.measuring import Line, megabytes
+from benchmarks.speed.measuring import Line, megabytes, peak_megabytes
 from benchmarks.speed.plants import DECADE, MINUTES, TOWER, YEAR, Site, site
 from core.store.database import open_store
+from core.store.jobs import JOBS
 from core.workflows.actors import os_user
 from core.workflows.jobs import cancel_job
 from core.workflows.responses import refit
@@ -67,7 +68,9 @@ def slider(scratch: Path) -> Iterator[Line]:
 def start(scratch: Path) -> Iterator[Line]:
     store = site(scratch, TOWER).trained().store
 
-    def first_page(script: Path | None) -> float:
+    def first_page(script: Path | None, kept: bool = True) -> float:
+        if not kept:
+            shutil.rmtree(store / "cache", ignore_errors=True)
         with tab(browser) as page:
             began = time.perf_counter()
             with serving(store, script) as url:
@@ -75,8 +78,10 @@ def start(scratch: Path) -> Iterator[Line]:
                 return time.perf_counter() - began
 
     with chromium() as browser:
-        ours, bare = (median(first_page(script) for _ in range(3)) for script in (None, BARE))
-    yield Line("Server start to the first page", ours, bare, 2)
+        rounds = [(first_page(None, kept=False), first_page(None), first_page(BARE)) for _ in range(3)]
+    anew, again, bare = map(median, zip(*rounds, strict=True))
+    yield Line("Server start to the first page, after a restart", again, bare, 2)
+    yield Line("The same, with data or a model that no server has seen", anew, bare, 2)
 
 
 def pages(scratch: Path) -> Iterator[Line]:
@@ -92,6 +97,7 @@ def pages(scratch: Path) -> Iterator[Line]:
                     settle(page)
                     yield Line(f"/{path} {section}, {size}, warm (first visit {cold:.1f} s)", min(warm), bare, 4)
                 yield Line(f"The server after those pages, {size}", _server_megabytes(), 2000, 1, "MB")
+                yield Line("its peak memory", peak_megabytes(_server()), 2000, 1, "MB")
 
 
 def new_day(scratch: Path) -> Iterator[Line]:
@@ -111,22 +117,36 @@ def new_day(scratch: Path) -> Iterator[Line]:
 def crowd(scratch: Path) -> Iterator[Line]:
     """Each user moves a slider about every four seconds. The browsers share the machine with the server."""
     where, busy = site(scratch, TOWER).trained(), _copy(site(scratch, YEAR).trained(), scratch / "busy")
-    with chromium() as browser, serving(where.store) as url, ExitStack() as stack:
-        users = [stack.enter_context(tab(browser)) for _ in range(10)]
-        for page in users:
-            visit(page, f"{url}/whatif")
-        alone = _moves(users[:1], 20, 500)
-        store = open_store(busy.store)
-        job = start_training(store, os_user(), busy.data.plant_id)
-        together = _moves(users, 10, 4000)
-        cancel_job(store, os_user(), job)
-        ours, baseline = (quantiles(one, n=20)[-1] for one in (together, alone))
-        yield Line("Ten browsers during a training, 95th percentile", ours, baseline, most=5)
-        before = _server_megabytes()
-        _moves(users[:4], 250, 0)
-        for page in users:
-            settle(page)
-        yield Line("The server after a thousand more moves, against before", _server_megabytes(), before, 1.1, "MB")
+    for name, script, path in (("What-if", None, "whatif"), ("the bare page", BARE, "")):
+        with chromium() as browser, serving(where.store, script) as url, ExitStack() as stack:
+            users = [stack.enter_context(tab(browser)) for _ in range(10)]
+            for page in users:
+                visit(page, f"{url}/{path}")
+            yield from _crowded(name, users, busy, None if script else 5)
+            if not script:
+                yield _growth(users)
+
+
+def _crowded(name: str, users: list[Any], busy: Site, most: float | None) -> Iterator[Line]:
+    alone = _moves(users[:1], 20, 500)
+    store = open_store(busy.store)
+    job = start_training(store, os_user(), busy.data.plant_id)
+    before = _processor_seconds()
+    together = _moves(users, 10, 4000)
+    server, browsers = ((now - then) / len(together) for now, then in zip(_processor_seconds(), before, strict=True))
+    early = "" if JOBS.get(store, job).value.state == "running" else " (THE TRAINING ENDED EARLY)"
+    cancel_job(store, os_user(), job)
+    ours, baseline = (quantiles(one, n=20)[-1] for one in (together, alone))
+    yield Line(f"Ten browsers on {name} during a training{early}, 95th percentile", ours, baseline, most)
+    yield Line("the server's processor time for a move, against the browser's", server, browsers)
+
+
+def _growth(users: list[Any]) -> Line:
+    before = _server_megabytes()
+    _moves(users[:4], 250, 0)
+    for page in users:
+        settle(page)
+    return Line("The server after a thousand more moves, against before", _server_megabytes(), before, 1.1, "MB")
 
 
 def _copy(original: Site, folder: Path) -> Site:
@@ -148,5 +168,15 @@ def _moves(tabs: list[Any], count: int, pause_ms: int) -> list[float]:
     return [seconds for page in tabs for seconds in page.evaluate("window.moves")]
 
 
+def _server() -> psutil.Process:
+    return next(child for child in psutil.Process().children() if "streamlit" in child.cmdline())
+
+
 def _server_megabytes() -> float:
-    return next(megabytes(child) for child in psutil.Process().children() if "streamlit" in child.cmdline())
+    return megabytes(_server())
+
+
+def _processor_seconds() -> tuple[float, float]:
+    """What the server and the browsers have used so far."""
+    browsers = [child for child in psutil.Process().children(recursive=True) if "chrom" in child.name()]
+    return sum(_server().cpu_times()[:2]), sum(sum(one.cpu_times()[:2]) for one in browsers)

@@ -50,6 +50,11 @@ def megabytes(process: psutil.Process) -> float:
     return total / 1e6
 
 
+def peak_megabytes(process: psutil.Process) -> float:
+    """The most that it has held at once, as Linux noted it."""
+    return int(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+
 def cost(*words: object) -> Cost:
     with tempfile.TemporaryFile() as errors:
         began, peak = time.perf_counter(), 0.0
