@@ -88,8 +88,8 @@ def _health(data: Snapshot, model: str | None) -> Health:
     plant, run = data.plant, in_service(data)
     assert run
     since = _steps_back(data, _HEALTH_STEPS, _SHORTEST_HEALTH)
-    skill = recent_skill(sampled_predictions(data, since, _HEALTH_RESULTS))
-    table = model_table(data)[plant.named("lever", "input", "state")]
+    table = model_table(data)[plant.named("lever", "input", "state")]  # first, while least else is in memory
     trained = table.index <= run.value.trained_until
     drift = input_drift(table[trained], table[~trained & (table.index >= since)])
+    skill = recent_skill(sampled_predictions(data, since, _HEALTH_RESULTS))
     return Health(since, skill, drift, slips(skill, drift, plant), not trained.all())

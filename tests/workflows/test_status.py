@@ -229,3 +229,12 @@ def test_a_forecast_warns_is_logged_and_is_scored_when_its_result_arrives(store)
     ours, last_value = backtest_record(data, "x").table.brier
     assert ours < last_value / 3
     assert model_health(data).slips == []
+
+
+def test_model_health_without_any_recent_result_judges_none(store, monkeypatch):
+    monkeypatch.setattr("core.workflows.training.fit_responses", lambda *given: None)
+    table = hourly(np.r_[calm(300), [np.nan] * 400], load=calm(700))
+    data = make_plant(store, table[:300], limited(step="1h", horizons=["1h"]).with_column("load", role="input"))
+    train(store, ENGINEER, data.plant_id, lambda fraction, message: None, models=["linear"])
+    health = model_health(add_table(store, data.plant_id, table[300:]))
+    assert health.skill.empty and not health.slips
