@@ -28,7 +28,7 @@ _SAMPLE_BYTES = 150_000
 def read_text(content: bytes, inquiry: Inquiry) -> Sheet:
     name, decoded = inquiry.where, text_of(content, inquiry)
     text = decoded.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\r\n", "\n")
-    if re.match(r"(?i)\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\s*\"|\[\s*\{)", text):
+    if re.match(r"(?i)\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\s*\"|\[\s*\{)", text) or text.count("\0", 0, 999) > 9:
         raise not_a_table(name)
     text = _unwrapped(text)
     separator = _separator([line for line in _sample(text) if line])

@@ -3,7 +3,7 @@ import pytest
 from core.errors import OutfallError
 from core.intake.reading import Upload, read_files
 from core.plant import Plant
-from tests.intake.files import question, read, values
+from tests.intake.files import read, values
 
 
 def table(names, encoding, first="Date"):
@@ -41,20 +41,23 @@ def test_one_chinese_word_far_down_is_read():
     assert read(content.encode("gbk")).readings.qualifier.iloc[-1] == "ND"
 
 
-def test_a_doubt_is_a_question_that_shows_each_spelling():
-    asked = question(table(["COD(㎎/L)", "pH"], "gbk"))
-    assert asked.options["gb18030"] == "Chinese (GBK): COD(㎎/L)"
-    assert asked.options["cp1252"] == "Western European: COD(©J/L)"
+def test_the_preview_offers_each_spelling():
+    (choice,) = read(table(["COD(㎎/L)", "pH"], "gbk")).choices
+    assert choice.options["gb18030"] == "Chinese (GBK): COD(㎎/L)"
+    assert choice.options["cp1252"] == "Western European: COD(©J/L)"
 
 
 def test_the_answer_holds_for_files_like_that_one_and_for_no_others():
-    doubtful = table(["COD(㎎/L)", "pH"], "gbk")
-    _, habits = read_files([Upload("march.csv", doubtful, {"encoding": "gbk"})], Plant())
-    later = [Upload("april.csv", doubtful.replace(b"-03-", b"-04-")), Upload("b.csv", table(["T °C", "DO"], "cp1252"))]
-    assert list(map(names_in, read_files(later, Plant(), habits)[0])) == [["COD(㎎/L)", "pH"], ["T °C", "DO"]]
+    czech = table(["Spotřeba", "pH"], "cp1250")
+    _, habits = read_files([Upload("march.csv", czech, {"encoding": "cp1250"})], Plant())
+    later = [Upload("april.csv", czech.replace(b"-03-", b"-04-")), Upload("b.csv", table(["Køl", "DO"], "cp1252"))]
+    assert list(map(names_in, read_files(later, Plant(), habits)[0])) == [["Spotřeba", "pH"], ["Køl", "DO"]]
 
 
-@pytest.mark.parametrize(("encoding", "names"), [("cp1250", ["Spotřeba energie", "pH"]), ("gb18030", ["水位", "pH"])])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("cp1250", ["Spotřeba", "pH"]), ("gb18030", ["水位", "pH"]), ("gb18030", ["COD(㎎/L)", "pH"])],
+)
 def test_an_encoding_that_was_taken_for_another_can_be_corrected(encoding, names):
     (choice,) = read(table(names, encoding)).choices
     assert names[0] in choice.options[encoding]
