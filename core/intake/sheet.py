@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ def filled(cells: pd.DataFrame | pd.Series) -> int:
 
 def spread(cells: pd.Series, most: int) -> list[str]:
     """Up to `most` of a column's filled cells, from all along it."""
-    stride = max(len(cells) // most, 1)
-    texts = [text for text in (cells.iloc[::stride] if stride > 1 else cells).to_numpy() if text]
+    stride, every = max(len(cells) // most, 1), pa.array(cells)
+    texts = [text for at in range(0, len(cells), stride) if (text := every[at].as_py())]  # `take` would copy them all
     if stride > 1 and len(texts) < most // 4:
         return spread(cells[cells != ""], most)
     return texts

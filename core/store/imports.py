@@ -9,6 +9,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from core.intake.inquiry import Habit
+from core.record.readings import no_samples
 from core.store.collection import Collection
 from core.store.database import Store
 from core.store.files import folder, write_folder
@@ -75,9 +76,9 @@ def write_import(
 
     def write(draft: Path) -> None:
         (draft / "original").write_bytes(original)
-        readings.to_parquet(draft / "readings.parquet", index=False, **_ENCODING)
+        _write(readings, draft / "readings.parquet")
         if failed is not None:
-            failed.to_parquet(draft / "failed.parquet", index=False, **_ENCODING)
+            _write(failed, draft / "failed.parquet")
 
     columns = tuple(readings.column.cat.categories)
     first, last = (None if pd.isna(at) else at.to_pydatetime() for at in (readings.time.min(), readings.time.max()))
@@ -97,10 +98,18 @@ def read_failed(store: Store, stored: Import, since: datetime | None = None) -> 
     return _read(path, since) if path.exists() else None
 
 
+def _write(readings: pd.DataFrame, path: Path) -> None:
+    """Without sample numbers if there are none, which is a quarter of the work."""
+    kept = readings if readings["sample"].notna().any() else readings.drop(columns="sample")
+    kept.to_parquet(path, index=False, **_ENCODING)
+
+
 def _read(path: Path, since: datetime | None, columns: Sequence[str] = ()) -> pd.DataFrame:
     filters: list[tuple[str, str, Any]] = [("time", ">=", since)] if since else []
     filters += [("column", "in", list(columns))] if columns else []
     readings = pd.read_parquet(path, filters=filters or None, to_pandas_kwargs=_SPARING)
+    if "sample" not in readings:
+        readings.insert(1, "sample", pd.Series(no_samples(len(readings)), copy=False))
     return readings.astype({"column": "category", "qualifier": "category", "text": "category"})
 
 

@@ -50,8 +50,8 @@ def draft(name: str, readings: pd.DataFrame, unit: str) -> Draft:
 
 
 def _is_text(readings: pd.DataFrame) -> bool:
-    worded = readings.value.isna() & readings.qualifier.isin(["", UNREAD]) & (readings.text != "")
-    return bool(worded.mean() > 0.5)
+    others = readings[readings.value.isna()]
+    return bool((others.qualifier.isin(["", UNREAD]) & (others.text != "")).sum() > len(readings) / 2)
 
 
 def _meaning(said: Name, numbers: np.ndarray) -> dict[str, Any]:
