@@ -100,5 +100,5 @@ def _without_overlap(readings: pd.DataFrame, blocks: Sequence[Block], log: Log) 
     same = [readings[name] for name in (*_KEYS, "column", "value", "text")]
     first = pd.Series(tables).groupby(same, sort=False, dropna=False, observed=True).transform("min")
     repeated = (tables > first) & readings[_KEYS].notna().any(axis=1)
-    log.skip(repeated.sum(), "that repeat a result from earlier in the file")
+    log.skip(repeated.sum(), "repeating a result from earlier in the file")
     return readings[~repeated].reset_index(drop=True)

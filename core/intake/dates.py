@@ -176,6 +176,17 @@ def period_in(title: str) -> tuple[int | None, int | None]:
     return years.pop() if len(years) == 1 else None, months.pop() if len(months) == 1 else None
 
 
+def months_in(title: str) -> list[str]:
+    """Each month that a line names, with its year, from left to right."""
+    return [month[0] for month in re.finditer(rf"(?i)(?:{_YEAR}年)?\d\d?月|{_MONTH_WORD}(?:[ '-]{_YEAR})?", title)]
+
+
+def is_whole_month(text: str) -> bool:
+    """Whether a date such as Apr-24 or 2024-04 leaves out the day."""
+    days = set(meanings(text).values())
+    return len(re.findall(r"\d+|[^\W\d_年月]+", text)) == 2 and len(days) == 1 and days.pop()[0] > 0
+
+
 def without_period(name: str) -> str:
     """A sheet's or file's name less its dates: what next month's has in common with it."""
     numbered = rf"{_YEAR}(?:[-_.年]?\d\d?(?!\d)|\d{{4}})*[年月日]?|\d\d?月份?|\bq[1-4]\b"

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from core.intake import headings, times
+from core.intake import dates, headings, times
 from core.intake.cells import kind
 from core.intake.headings import fold
 from core.intake.inquiry import Inquiry
+from core.intake.log_sheets import past_midnight, past_noon
 from core.intake.sheet import filled
 from core.intake.table import Table
-from core.intake.time_columns import past_midnight, stamps_of, time_heading
+from core.intake.time_columns import stamps_of, time_heading
 
 _SAMPLE_NUMBER = r"^(\D*?)[ #_-]*(\d{1,15})(?:\.0)?$"
 
@@ -31,6 +32,7 @@ def keyed(table: Table, inquiry: Inquiry) -> Keyed:
     keys = pd.DataFrame({"time": np.full(len(table.body), "NaT", "datetime64[us]"), "sample": np.nan})
     if stamps is not None:
         keys["time"] = times.moments(stamps, time_heading(table, used), table.titles, inquiry)
+        keys["time"] = past_noon(keys.time.to_numpy(), inquiry)
         keys["time"] = past_midnight(keys.time.to_numpy(), inquiry) if len(used) > 1 else keys.time
     if numbered is not None:
         parts = table.body[numbered].str.extract(_SAMPLE_NUMBER)
@@ -61,7 +63,16 @@ def _placed_rows(
         if lost.any():
             _report_lost(table, lost, place, "sample number" if stamps is None else "date", inquiry)
     inquiry.log.skip(table.cells_in(is_summary), "in summary or marker rows", table.lines(is_summary))
-    return ~lost & ~is_summary
+    monthly = _month_rows(stamps) & ~is_summary if stamps else np.zeros(len(keys), bool)
+    inquiry.log.skip(table.cells_in(monthly), "in rows that name a month but no day", table.lines(monthly), warn=True)
+    return ~lost & ~is_summary & ~monthly
+
+
+def _month_rows(stamps: times.Stamps) -> np.ndarray:
+    """Among rows of single days, one headed "Apr-24" introduces or sums up its month."""
+    texts = stamps.days.categories
+    is_month = texts.isin([text for text in texts[texts.str.count(r"\d+") <= 2] if dates.is_whole_month(text)])
+    return is_month[stamps.days.codes] & (2 * is_month.sum() < texts.str.contains(r"\d").sum())
 
 
 def _without_results(table: Table, lost: np.ndarray, place: int) -> np.ndarray:

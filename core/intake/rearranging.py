@@ -15,9 +15,13 @@ from core.intake.time_columns import stated_day
 
 
 def side_by_side(table: Table) -> list[Table]:
-    """One table for each time column, where each tag or group of columns has its own."""
+    """One table for each time column, where each tag, month or group of columns has its own."""
     starts = [place for place in table.holding("date") if not headings.OTHER_TIME.within(table.names[place])]
-    starts = starts or _halves_of_month(table)
+    days = _day_columns(table)
+    months = [month for at in days for month in dates.months_in(table.names.get(at + 1, ""))]
+    months = months or dates.months_in(table.title)[-len(days) :]
+    are_months = not starts and len(days) == len(set(months)) and not _are_halves(table, days)
+    starts = starts or (days if are_months or _are_halves(table, days) else [])
     groups = [
         [at for at in table.names if start <= at < end]
         for start, end in zip(starts, [*starts[1:], np.inf], strict=False)
@@ -26,8 +30,9 @@ def side_by_side(table: Table) -> list[Table]:
         return [table]
     before = [place for place in table.names if place < starts[0]]
     parts = []
-    for group in groups:
+    for number, group in enumerate(groups):
         part = table.only(before + group if group is groups[0] else group)
+        part = _of_month(part, months[number]) if are_months else part
         tag = re.sub(r"(?i)[\s_.:-]*(date|time ?stamp|time)\b", "", table.names[group[0]]).strip()
         names = {
             at: tag if tag and (not name or headings.VALUE.names(name)) else name for at, name in part.names.items()
@@ -36,12 +41,20 @@ def side_by_side(table: Table) -> list[Table]:
     return parts
 
 
-def _halves_of_month(table: Table) -> list[int]:
-    """The columns of days, where a month is folded to fit the page: 1 to 15 on the left and the rest on the right."""
+def _of_month(table: Table, month: str) -> Table:
+    names = {at: name.removeprefix(month).strip() for at, name in table.names.items()}
+    return replace(table, caption=month, names=names)
+
+
+def _day_columns(table: Table) -> list[int]:
     names = {at: table.names[at] for at in table.holding("number")}
-    starts = [at for at, name in names.items() if headings.DAY.names(name) or headings.DATE.names(name)]
+    return [at for at, name in names.items() if headings.DAY.names(name) or headings.DATE.names(name)]
+
+
+def _are_halves(table: Table, starts: list[int]) -> bool:
+    """Whether a month is folded to fit the page: 1 to 15 on the left and the rest on the right."""
     days = [day for at in starts for day in set(table.samples[at]) if day.isdecimal()]
-    return starts if len(set(days)) == len(days) else []
+    return len(set(days)) == len(days)
 
 
 def ungridded(table: Table, log: Log) -> Table:

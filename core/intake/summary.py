@@ -50,6 +50,9 @@ def first_rows(readings: pd.DataFrame, rows: int) -> pd.DataFrame:
     cells = cells.mask(qualifier == NOT_DETECTED, NOT_DETECTED).mask(qualifier == UNREAD, text + " (unread)")
     table = cells.groupby([head.row, head.column], observed=True).first().unstack()
     keys = head.groupby("row")[["time", "sample"]].first().dropna(axis=1, how="all")
+    if "time" in keys and not (keys.time.dt.second > 0).any():
+        keys["time"] = keys.time.map(moment, na_action="ignore")
+    table = table.reindex(columns=readings.column.unique())
     keys = keys.rename(columns=lambda key: key.title() + " " * (key.title() in table))
     return pd.concat([keys, table.set_axis(table.columns.astype("str"), axis=1)], axis=1)
 

@@ -76,37 +76,6 @@ def _unreadable_dates(table: Table) -> int | None:
     return table.headed(headings.DATE)
 
 
-def past_midnight(moments: np.ndarray, inquiry: Inquiry) -> np.ndarray:
-    """A log sheet's day may run from 08:00 to 06:00 under one date. Its small hours belong to the next day.
-
-    That shows as a clock that rises, falls once to before its start, and rises again, on most days, and never
-    leaps by over half a day.
-    """
-    known = pd.Series(moments).dropna()
-    day = known.dt.floor("D")
-    run = (day != day.shift()).cumsum()
-    is_early = known < known.groupby(run).transform("first")
-    if not is_early.any():
-        return moments
-    later = known + pd.to_timedelta(is_early.astype(int), "D")
-    steps = later.groupby(run).diff()
-    days = pd.DataFrame(
-        {
-            "early": is_early,
-            "back": (steps < pd.Timedelta(0)) | (steps > pd.Timedelta("12h")),
-            "on": steps > pd.Timedelta(0),
-        }
-    )
-    days = days.groupby(run).sum()
-    wraps = (days.early > 0) & (days.back == 0) & (days.on > 1)
-    if wraps.sum() < 0.8 * ((days.early > 0) | (days.back > 0)).sum() or 2 * wraps.sum() <= (days.on > 1).sum():
-        return moments
-    if (known[is_early].dt.hour >= 12).any() or day.groupby(run).first().duplicated().any():
-        return moments
-    inquiry.log.note("Times after midnight that stand under the previous day's date were put on the next day.")
-    return later.where(run.map(wraps), known).reindex(range(len(moments))).to_numpy("datetime64[us]")
-
-
 def _carried_down(stamps: times.Stamps, table: Table) -> times.Stamps:
     """A date written once holds for the rows under it that have a time of day or a label of their own."""
     is_blank = stamps.days.categories.isin(["", *_DITTO])

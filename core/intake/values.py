@@ -128,7 +128,7 @@ def _categories(name: str, rows: np.ndarray, texts: pd.Series, inquiry: Inquiry)
 
 def _count_missing(texts: pd.Series, inquiry: Inquiry) -> None:
     texts = texts[texts != BAD_QUALITY]  # counted with their codes
-    inquiry.log.skip(len(texts), "that stand for no reading", [f'"{text}"' for text in texts.unique()])
+    inquiry.log.skip(len(texts), "marked as no reading", [f'"{text}"' for text in texts.unique()])
 
 
 def unified(texts: pd.Series, earlier: Sequence[str] = ()) -> pd.Series:

@@ -133,7 +133,7 @@ def test_every_cell_that_is_not_read_is_counted():
     assert reading.notes == [
         "Skipped 1 cell in titles, notes and other lines outside the table (line 1).",
         "Skipped 3 cells in summary or marker rows (line 7).",
-        'Skipped 2 cells that stand for no reading ("Bad Input" and "n/a").',
+        'Skipped 2 cells marked as no reading ("Bad Input" and "n/a").',
     ]
 
 

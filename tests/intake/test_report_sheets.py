@@ -130,3 +130,42 @@ def test_a_financial_year_is_two_years():
     assert question(book).key == "year"
     assert times(book, year="2023") == ["2023-12-01", "2024-01-01"]
     assert times(workbook({"Dec 23": [["Day", "pH"], [1, 7]]})) == ["2023-12-01"]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "January 2024,,,February 2024,,\nDay,pH,TSS,Day,pH,TSS\n",
+        "Lab 2024\nJan,,,Feb,,\nDate,pH,TSS,Date,pH,TSS\n",
+        "2024年1月,,,2024年2月,,\n日期,pH,TSS,日期,pH,TSS\n",
+    ],
+)
+def test_months_side_by_side_follow_one_another(head):
+    found = cells(read(head + "".join(f"{day},7.{day},1{day},{day},8.{day},2{day}\n" for day in range(1, 6))))
+    assert list(found) == ["pH", "TSS"]
+    assert found["TSS"] == [(f"2024-0{month}-0{day}", 10 * month + day) for month in (1, 2) for day in range(1, 6)]
+
+
+@pytest.mark.parametrize("label", ["Apr-24", "April 2024", "2024-04", "2024年4月"])
+def test_a_row_for_the_whole_month_is_no_reading_of_its_first_day(label):
+    reading = read("Date,TP\n" + "".join(f"2024-04-{day},0.{day}\n" for day in range(13, 19)) + f"{label},0.155\n")
+    assert [place for place, _ in cells(reading)["TP"]] == [f"2024-04-{day}" for day in range(13, 19)]
+    assert reading.warnings == ["Skipped 2 cells in rows that name a month but no day (line 8)."]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "hours",
+    [range(72), range(15, 60), [24 * day + hour for day in range(3) for hour in (7, 9, 11, 13, 15, 17)][3:-3]],
+    ids=["whole days", "part days", "day shifts"],
+)
+def test_a_clock_without_am_or_pm_passes_noon(hours, order):
+    meant = [datetime(2024, 3, 13 + hour // 24, hour % 24, 30) for hour in hours]
+    rows = "".join(f"{at:%Y-%m-%d},{at:%I:%M},{number}\n" for number, at in list(enumerate(meant))[::order])
+    assert cells(read("Date,Time,pH\n" + rows))["pH"] == [(f"{at:%Y-%m-%d %H:%M}", n) for n, at in enumerate(meant)]
+
+
+@pytest.mark.parametrize("clocks", [("08:00", "07:45"), ("08:00", "12:00"), ("08:00", "10:00", "08:00", "10:00")])
+def test_morning_samples_stay_in_the_morning(clocks):
+    written = [f"2024-03-{day} {clock}" for day in (13, 14, 15) for clock in clocks]
+    assert times("Time,pH\n" + "".join(f"{at},7.{n}\n" for n, at in enumerate(written))) == sorted(written)
