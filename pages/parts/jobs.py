@@ -23,7 +23,7 @@ def job_panel(context: Context, title: str | None = None) -> bool:
         for entry in jobs:
             if entry.value.state == "running":
                 _running(context, entry, time.monotonic())
-            elif entry.value.state != "done":
+            elif entry.value.state != "done" and context.actor.may("engineer"):  # a viewer could not clear it
                 _unfinished(context, entry)
         running = any(entry.value.state == "running" for entry in jobs)
         if not running and awaits_training(context.store, context.plant_id):
@@ -56,8 +56,6 @@ def _unfinished(context: Context, entry: Entry[Job]) -> None:
     job = entry.value
     text = f'"{job.title}" did not finish. {job.message}'
     with show.say_with_buttons(text, "error" if job.state == "failed" else "info"):
-        if not context.actor.may("engineer"):
-            return
         for label, act in (("Run again", rerun_job), ("Dismiss", dismiss_job)):
             if st.button(label, key=f"{label} job {entry.id}"):
                 act(context.store, context.actor, entry.id)
