@@ -37,6 +37,7 @@ def change_limits(
 
 def renew_limit(store: Store, actor: Actor, seen: PlantEntry, old: Term, new: Limit) -> PlantEntry:
     """Add a limit's successor. Earlier periods keep the old one."""
+    actor.require("engineer")
     if (new.start or date.min) <= old.first:
         raise OutfallError("Give the day on which the new value starts, after the old one began.")
     return change_limits(store, actor, seen, [(old.column, new)])

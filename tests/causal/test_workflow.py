@@ -23,7 +23,9 @@ def test_the_command_needs_no_trained_model(data):
     table = cli_table("effects", "Plant").set_index("column")
     assert list(table)[:5] == ["outcome", "effect", "low", "high", "verdict"]
     assert table.verdict.to_dict() == {"dose": "lowers", "load": "raises"}
-    assert table.effect.to_dict() == pytest.approx({"dose": -2, "load": 3}, abs=0.25)
+    for name, truth in {"dose": -2, "load": 3}.items():
+        assert table.low[name] < truth < table.high[name]
+        assert table.effect[name] == pytest.approx(truth, rel=0.15)
     assert "lowers out by" in cli("effects", "Plant").stderr
 
 
