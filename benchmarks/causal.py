@@ -5,6 +5,7 @@ python -m benchmarks.causal [--plants 40] [--default-plants 3] [--seed 1000]
 
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 
 import click
 import numpy as np
@@ -21,8 +22,17 @@ Result = tuple[str, float, float, str]  # column, low, high, verdict
 
 
 def simulate(form: str, rows: int, seed: int) -> Known:
+    """In every second plant of the main forms the effects are reversed, since a rise is harder to tell than a fall."""
     forms = FORMS | CONTROLLERS | RAISING
-    return forms[form](Draw(np.random.default_rng([seed, rows, list(forms).index(form)]), rows, SIZES[rows]))
+    known = forms[form](Draw(np.random.default_rng([seed, rows, list(forms).index(form)]), rows, SIZES[rows]))
+    if form in FORMS and seed % 2:
+        truth = {name: -effect for name, effect in known.truth.items()}
+        return Known(known.table.assign(out=-known.table.out), known.plant, truth)
+    return known
+
+
+def as_dose(known: Known) -> Known:
+    return replace(known, plant=known.plant.with_column("dose", means="dose"))
 
 
 def outfall(known: Known, columns: list[str]) -> list[Result]:
@@ -46,13 +56,18 @@ def default_econml(known: Known, columns: list[str]) -> list[Result]:
     ]
 
 
-def trials(forms: Iterable[str], seeds: range, *, default: bool = False, sizes: Iterable[int] = SIZES) -> pd.DataFrame:
-    """One row for each effect of each plant. The slow default is only asked about the two levers."""
+def trials(
+    forms: Iterable[str], seeds: range, *, default: bool = False, dose: bool = False, sizes: Iterable[int] = SIZES
+) -> pd.DataFrame:
+    """One row for each effect of each plant. The slow default is only asked about the two levers.
+
+    The description gives only roles, unless it is to say that the lever is a `dose`.
+    """
     rows = []
     for size, form, seed in ((size, form, seed) for size in sizes for form in forms for seed in seeds):
         known = simulate(form, size, seed)
         columns = ["dose"] if form not in FORMS else ["dose", "idle"] if default else list(known.truth)
-        for result in (default_econml if default else outfall)(known, columns):
+        for result in (default_econml if default else outfall)(as_dose(known) if dose else known, columns):
             rows.append((size, form, known.truth[result[0]], *result))
     table = pd.DataFrame(rows, columns=["rows", "form", "truth", "column", "low", "high", "verdict"])
     real = table.column.isin(["dose", "load"])
@@ -73,13 +88,16 @@ def _shares(table: pd.DataFrame, by: list[str]) -> str:
 @click.option("--default-plants", default=3, help="How many of them default EconML gets.")
 @click.option("--seed", default=1000)
 def main(plants: int, default_plants: int, seed: int) -> None:
-    ours, controlled, raising = (trials(forms, range(seed, seed + plants)) for forms in (FORMS, CONTROLLERS, RAISING))
+    seeds = range(seed, seed + plants)
+    ours = trials(FORMS, seeds)
     click.echo(f"Outfall, by form (%)\n{_shares(ours, ['rows', 'form'])}\n")
     click.echo(f"Outfall: targets 90 or more, 8 or less, 80 or more (%)\n{_shares(ours, ['rows'])}\n")
     click.echo(f"Outfall, levers only (%)\n{_shares(ours[ours.column.isin(['dose', 'idle'])], ['rows'])}\n")
-    verdicts = pd.crosstab(controlled.form, controlled.verdict).assign(covered=controlled.groupby("form").covered.sum())
-    click.echo(f"Outfall, on a controller whose dose lowers the outcome\n{verdicts.to_string()}\n")
-    click.echo(f"Outfall, on a lever that truly raises the outcome (%)\n{_shares(raising, ['rows', 'form'])}\n")
+    for dose, lever in ((True, "a dose"), (False, "a lever alone")):
+        controlled, raising = (trials(forms, seeds, dose=dose) for forms in (CONTROLLERS, RAISING))
+        verdicts = pd.crosstab(controlled.form, controlled.verdict, margins=True)
+        click.echo(f"A controller whose dose lowers the outcome, described as {lever}\n{verdicts.to_string()}\n")
+        click.echo(f"A true rise, described as {lever} (%)\n{_shares(raising, ['rows', 'form'])}\n")
     if default_plants:
         seeds = range(seed, seed + default_plants)
         click.echo(f"Default EconML, levers only (%)\n{_shares(trials(FORMS, seeds, default=True), ['rows'])}\n")

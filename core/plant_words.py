@@ -26,6 +26,7 @@ def notes(plant: Plant, name: str) -> str:
         "a blank is zero": column.blank == "zero",
         f"{listed(f'{code:g}' for code in column.missing)} is no reading": column.missing,
         "a running total, used as a rate": column.totaliser,
+        "set by a controller": column.controlled,
         "a category": column.category,
         **{f"{words} {plant.label(to)}": to for key, words in _LINKS.items() if (to := getattr(column, key))},
         f"known after {length_text(duration(column.delay or '0s'))}": column.delay,

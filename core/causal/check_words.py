@@ -47,6 +47,13 @@ def _feedback_check(finding: Finding, found: Evidence, plant: Plant) -> Check:
         return Check(name, None, "An input arrives from outside, so it cannot answer to the outcome.")
     if found.feedback is None:
         return Check(name, True, f"Readings of {outcome} do not foretell its moves.")
+    if finding.unvouched:
+        return Check(
+            name,
+            True,
+            f"Readings of {outcome} do not foretell its moves, but a fast controller would leave no trace. If one sets "
+            "it, say so under Data > Description > More about one column.",
+        )
     way = "up" if found.feedback.pull > 0 else "down"
     reaction = f"It {'goes' if found.feedback.seen else 'may be turned'} {way} when {outcome} reads high"
     if finding.doubt == "feedback":

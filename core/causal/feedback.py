@@ -18,7 +18,8 @@ Finer = Callable[[], Study | None]  # the same study on shorter rows, if there a
 
 _HELD_UP = ("pH", "basin pH", "alkalinity")
 _FEEDBACK_LEVEL = 0.01
-_SUSPICION_LEVEL = 0.15  # enough to withhold a rise that a controller would produce
+_DOUBT_LEVEL = 0.05  # enough to withhold a rise that a controller would produce
+_SUSPICION_LEVEL = 0.15  # and for a lever that is known to have one
 _FEEDBACK_SHARE = 0.005  # of the lever's unforeseen moves; less is no controller, however long the record
 _MOST_FEEDBACK_ROWS = 5000
 
@@ -46,8 +47,9 @@ def pull_on(bench: Bench, column: str, outcome: str, controls: list[str]) -> Pul
 def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: Finer) -> Feedback | None:
     """A controller biases an estimate towards its own pull, so an estimate that opposes the pull can stand.
 
-    One that acts within the step can leave no trace, so an estimate that the usual kind of controller would produce
-    stands only if the record rules one out. A rise with cycles of concentration has the mass balance to vouch for it.
+    One that acts within the step can leave no trace. For a dose or a controlled lever, an estimate that the usual kind
+    of controller would produce therefore stands only if the record rules one out. For another lever it stands unless
+    the record points to one. A rise with cycles of concentration has the mass balance to vouch for it.
     """
     described, sign = bench.plant.columns[study.column], int(np.sign(estimate.effect))
     seen = Feedback(pull.sign, misleads=False) if pull.clear else None
@@ -60,18 +62,22 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
         return unseen
     if (sign > 0 or not seen) and when.at_once > CLEAR and min(when.next_step, when.next_four) < -CLEAR:
         return Feedback(1, misleads=sign > 0, seen=False)
-    hinted = pull.sign == sign and pull.chance <= _SUSPICION_LEVEL
+    suspect = described.controlled or described.means == "dose"
+    hinted = pull.sign == sign and pull.chance <= (_SUSPICION_LEVEL if suspect else _DOUBT_LEVEL)
     at_once = sign * when.at_once > CLEAR
     if sign not in _usual_pulls(bench, study) or not (estimate.sign or (at_once and hinted)):
         return seen
     moving = same_step.share_moving(bench.table[study.column].dropna().to_numpy())
-    if at_once and moving > 0.5 and (hinted or (described.means == "dose" and sign > 0)):
+    if at_once and moving > 0.5 and (hinted or (suspect and sign > 0)):
         return unseen
     inputs = bench.plant.named("input")
     if same_step.is_an_effect(study, sign, inputs):
         return seen
-    closer = finer()  # longer rows hide a delay
-    return seen if closer and same_step.is_an_effect(closer, sign, inputs) else unseen
+    if (closer := finer()) and same_step.is_an_effect(closer, sign, inputs):  # longer rows hide a delay
+        return seen
+    if suspect or seen or same_step.follows_readings(study, sign) > CLEAR:
+        return unseen
+    return Feedback(sign, misleads=False, seen=False, assumed_away=True)
 
 
 def _usual_pulls(bench: Bench, study: Study) -> tuple[int, ...]:
@@ -79,7 +85,7 @@ def _usual_pulls(bench: Bench, study: Study) -> tuple[int, ...]:
     another minimum, and cycles are turned down. During a storm only a dose is controlled.
     """
     lever, outcome = (bench.plant.columns[name] for name in (study.column, study.outcome_column))
-    if bench.events and lever.means != "dose":
+    if bench.events and lever.means != "dose" and not lever.controlled:
         return ()
     has_floor = outcome.means in _HELD_UP or any(limit.min is not None for limit in outcome.limits)
     return (1, -1) if has_floor or lever.means == "cycles" else (1,)

@@ -37,6 +37,7 @@ class Feedback:
     pull: int  # 1 if it goes up with high readings, -1 if it goes down
     misleads: bool  # that alone could produce the estimate
     seen: bool = True  # False where the record only looks as a controller would make it look
+    assumed_away: bool = False  # nothing points to a controller, but only the description rules one out
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Finding:
         called = bool(found.interval.sign) and not self._small
         doubts: dict[Doubt, bool] = {
             "few rows": self.rows < FEWEST_ROWS,
-            "feedback": bool(found.feedback and (found.feedback.misleads or not called)),
+            "feedback": bool(found.feedback and (found.feedback.misleads or not (called or self.unvouched))),
             "variation": not found.varies,
             "wide": not called and not self._small,
             "unstable": called and not found.stable,
@@ -114,6 +115,11 @@ class Finding:
         if self._small:
             return "negligible"
         return "raises" if self.evidence.interval.sign > 0 else "lowers"
+
+    @property
+    def unvouched(self) -> bool:
+        """Whether the verdict rests on the lever's not being described as controlled."""
+        return bool(self.evidence and self.evidence.feedback and self.evidence.feedback.assumed_away)
 
     @property
     def _small(self) -> bool:

@@ -1,8 +1,8 @@
 """Telling a lever's effect from a controller's reaction within the same step.
 
 A controller that turns a lever up within the step of a high reading can leave exactly the record of a lever that raises
-the outcome at once. No test can expose every such controller, so the burden is reversed: these are the signs that one
-cannot leave. `sign` is that of the estimate, and of the reaction that would imitate it.
+the outcome at once. No test can expose every such controller: these are the signs that one leaves, and those that it
+cannot. `sign` is that of the estimate, and of the reaction that would imitate it.
 """
 
 from dataclasses import dataclass
@@ -54,9 +54,18 @@ def is_an_effect(study: Study, sign: int, inputs: list[str]) -> bool:
     """Whether the record shows any one of those signs. Only `inputs` are witnesses: other levers may be controlled."""
     if _ignores_an_input(study, sign, inputs):
         return True
-    if study.sites is not None or _moves_after_readings(study, sign):
+    if study.sites is not None or follows_readings(study, sign) > _HINT:
         return False
     return _lasts_while_held(study, sign) or _arrives_later(study, sign) or _ignores_upsets(study, sign)
+
+
+def follows_readings(study: Study, sign: int) -> float:
+    """A t statistic. Upsets last, so even a fast controller tends to move after a high reading."""
+    if study.sites is not None:
+        return 0.0
+    before, last_reading = _previous_level(study), terms.lagged(study.process.outcome, 1)[:, 0]
+    others = [terms.windows(values, study.rows, 1) for name, values in study.series.items() if name != study.column]
+    return sign * t_statistic(study.level, last_reading, np.column_stack([before, *others]))
 
 
 def mirrors(study: Study) -> bool:
@@ -97,13 +106,6 @@ def _lasts_while_held(study: Study, sign: int) -> bool:
     if still.mean() < _HELD:
         return False
     return sign * t_statistic(study.outcome[still], study.cause[still], study.others[still]) > CLEAR
-
-
-def _moves_after_readings(study: Study, sign: int) -> bool:
-    """Upsets last, so even a fast controller tends to move after a high reading. One that switches on and off does."""
-    before, last_reading = _previous_level(study), terms.lagged(study.process.outcome, 1)[:, 0]
-    others = [terms.windows(values, study.rows, 1) for name, values in study.series.items() if name != study.column]
-    return sign * t_statistic(study.level, last_reading, np.column_stack([before, *others])) > _HINT
 
 
 def _ignores_an_input(study: Study, sign: int, inputs: list[str]) -> bool:

@@ -13,7 +13,8 @@ def sentence(finding: Finding, plant: Plant) -> str:
     held = f"Holding {column} {_swing(finding, plant)} higher, a typical swing,"
     if finding.verdict == "negligible":
         return f"{held} hardly moves {outcome}: by {quantity(max(-size.low, size.high), unit, 2)} at most."
-    return f"{held} {finding.verdict} {outcome} by {_likely(size, unit)}."
+    proviso = f", provided that no controller sets it from {outcome}" if finding.unvouched else ""
+    return f"{held} {finding.verdict} {outcome} by {_likely(size, unit)}{proviso}."
 
 
 def headline(findings: list[Finding], plant: Plant) -> str:

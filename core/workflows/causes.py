@@ -25,7 +25,7 @@ from core.workflows.checking import model_table
 from core.workflows.data import Snapshot, fingerprint_of, per_snapshot
 from core.workflows.plants import description
 
-METHOD = 11  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
+METHOD = 12  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
 _NUMBERS = ["effect", "low", "high", "swing", "per_swing", "robustness"]
 _FIELDS = ["column", "outcome", *_NUMBERS[:3], "verdict", *_NUMBERS[3:], "feedback", "sentence", "remedy"]
 _TURNS: defaultdict[tuple[Store, int], threading.Lock] = defaultdict(threading.Lock)
@@ -77,7 +77,7 @@ def as_table(found: Sequence[Finding], plant: Plant) -> pd.DataFrame:
         row |= {"feedback": False, "sentence": words.sentence(one, plant), "remedy": remedy(one, plant)}
         if evidence := one.evidence:
             row |= vars(evidence.interval) | {"per_swing": evidence.interval.effect * one.swing}
-            row |= {"robustness": evidence.robustness, "feedback": evidence.feedback is not None}
+            row |= {"robustness": evidence.robustness, "feedback": bool(evidence.feedback and not one.unvouched)}
         rows.append(row)
     return pd.DataFrame(rows, columns=_FIELDS).astype(dict.fromkeys(_NUMBERS, float) | {"feedback": bool})
 

@@ -44,6 +44,8 @@ def draft(name: str, readings: pd.DataFrame, unit: str) -> Draft:
     keys["missing"] = tuple(np.unique(series.value[coded & (series.value < 0)]).tolist())
     series = series.only(~coded) if coded.any() else series
     keys |= _meaning(said, series.value)
+    if said.what in ("air", "valve"):
+        keys["controlled"] = True
     if _is_totaliser(said, series):
         keys |= {"totaliser": True, "unit": f"{said.unit}/h" if said.unit else "per hour"}
     return Draft(said, said.place, readings, series, keys)

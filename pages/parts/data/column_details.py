@@ -81,6 +81,8 @@ def _use_fields(column: Column) -> dict[str, Any]:
     with st.container(horizontal=True):
         fields["category"] = st.checkbox("A category, such as a chemical's name", column.category)
         fields["totaliser"] = st.checkbox("A running total, to be used as its rate per hour", column.totaliser)
+        if column.role == "lever" and column.means != "dose":
+            fields["controlled"] = st.checkbox("A controller sets it from the readings", column.controlled)
     if column.formula:
         fields["formula"] = st.text_input("Formula", column.formula, help=show.plain(FORMULA_HELP)) or column.formula
     return fields
