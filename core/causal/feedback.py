@@ -68,7 +68,7 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
     if sign not in _usual_pulls(bench, study) or not (estimate.sign or (at_once and hinted)):
         return seen
     moving = same_step.share_moving(bench.table[study.column].dropna().to_numpy())
-    if at_once and moving > 0.5 and (hinted or (suspect and sign > 0)):
+    if at_once and hinted and moving > 0.5:
         return unseen
     inputs = bench.plant.named("input")
     if same_step.is_an_effect(study, sign, inputs):

@@ -22,16 +22,16 @@ def map_chart(found: LeverMap, plant: Plant, outcome: str, start: Settings, chos
     title = f"{plant.title(outcome)} by {plant.label(found.across)} and {plant.label(found.up)}"
     chart = figure(title, plant.title(found.across), plant.title(found.up), 500)
     grid = {"x": found.x, "y": found.y, "showscale": False}
-    if found.chance is not None:
-        chart.add_contour(
-            z=np.where(found.open, found.chance, np.maximum(found.chance, 2 * CLOSE)),
-            contours={"type": "constraint", "operation": ">=", "value": CLOSE},
-            fillcolor=faded(GOOD, 0.25),
-            line={"color": GOOD, "width": 2},
-            name="Inside all limits and past experience",
-            hoverinfo="skip",
-            **grid,
-        )
+    chance, colour = (0, MEASURED) if found.chance is None else (found.chance, GOOD)
+    chart.add_contour(
+        z=np.where(found.open, chance, np.maximum(chance, 2 * CLOSE)),
+        contours={"type": "constraint", "operation": ">=", "value": CLOSE},
+        fillcolor=faded(colour, 0.25),
+        line={"color": colour, "width": 2},
+        name="Inside past experience" if found.chance is None else "Inside all limits and past experience",
+        hoverinfo="skip",
+        **grid,
+    )
     chart.add_contour(
         z=found.outcomes[outcome],
         contours={"coloring": "none", "showlabels": True, "labelfont": {"color": MODEL, "size": 14}},
@@ -47,7 +47,9 @@ def map_chart(found: LeverMap, plant: Plant, outcome: str, start: Settings, chos
     marks = [("Start", start, "circle-open")] + ([("Chosen", chosen, "star")] if chosen != start else [])
     for name, at, symbol in marks:
         marker = {"color": CHOSEN, "size": 16, "symbol": symbol, "line": {"width": 3 * (name == "Start")}}
-        chart.add_scatter(x=[at[found.across]], y=[at[found.up]], mode="markers", marker=marker, name=name)
+        chart.add_scatter(
+            x=[at[found.across]], y=[at[found.up]], mode="markers", marker=marker, name=name, cliponaxis=False
+        )
     for axis, name, values in (("xaxis", found.across, found.x), ("yaxis", found.up, found.y)):
         ends = [*values[[0, -1]], float(chosen[name])]
         chart.update_layout({axis: {"range": [min(ends), max(ends)], "showgrid": False}})

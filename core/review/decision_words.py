@@ -6,6 +6,7 @@ from core.plant import Plant
 from core.review.decisions import FEWEST_DAYS, FollowUp, Result
 from core.scenarios.saved import SavedScenario, Savings
 from core.scenarios.support import value_text
+from core.scenarios.words import unusual_text
 from core.text import NOTHING, counted, day, listed, number, quantity, signed
 
 
@@ -40,6 +41,7 @@ def option(scenario: SavedScenario, plant: Plant) -> str:
         said.append(
             f"{plant.label(most.outcome)} goes from {number(most.baseline)} to "
             f"{quantity(most.scenario, plant.unit(most.outcome))} (likely {number(most.low)} to {number(most.high)})."
+            f"{unusual_text(most.typical, plant.unit(most.outcome))}"
         )
     if any(answer.support == "outside" for answer in scenario.answers):
         said.append("The plant has never run like this, so the figures are a guess.")

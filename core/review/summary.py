@@ -132,9 +132,8 @@ def drivers(facts: Facts) -> list[str]:
         doubt=(clear.high - clear.low) / clear.effect.abs(),
     ).sort_values(["calm", "free", "given", "doubt"])
     lines = list(order.drop_duplicates("column").sentence[: _MOST_LINES["drivers"]])
-    unknown = effects[
-        effects.column.isin(levers) & ~effects.column.isin(clear.column) & (effects.verdict == "cannot tell")
-    ]
+    answered = effects.column[effects.verdict != "cannot tell"]
+    unknown = effects[effects.column.isin(levers) & ~effects.column.isin(answered)]
     if len(unknown):
         lines.append(
             f"The records cannot tell what {listed(map(facts.plant.label, unknown.column.unique()), 'or')} does."

@@ -17,6 +17,8 @@ from core.scenarios.settings import levers, resolve, with_tied
 from core.scenarios.start import Start
 from core.scenarios.support import Support, support
 
+_UNUSUAL = 0.3  # a start that moves the answer by more than this share is pointed out
+
 
 @dataclass(frozen=True)
 class Risk:
@@ -37,6 +39,7 @@ class Answer:
     change_high: float
     skilled: bool
     risks: tuple[Risk, ...]
+    typical: float | None = None  # the scenario on a typical day, where the starting conditions give a far other answer
 
     @property
     def unclear(self) -> bool:
@@ -69,11 +72,12 @@ def run_scenario(model: ResponseModel, plant: Plant, start: Start, asked: Settin
     """The baseline holds the same columns as the scenario, at their starting values, so both are settled."""
     after = {name: start.values[name] for name in levers(model, plant)} | resolve(model, plant, start.values, asked)
     before = {name: start.values[name] for name in after}
-    both = np.concatenate([hold(start.history, model.layout, values) for values in (before, after)])
+    cases = ((start.history, before), (start.history, after), (model.typical, after))
+    histories = np.concatenate([hold(history, model.layout, values) for history, values in cases])
     answers = {}
     for name, response in model.responses.items():
         shifts = [refit_shifts(response, model.layout, values) for values in (before, after)]
-        answers[name] = _answer(name, response, both, shifts, limits_in_force(plant, name, today))
+        answers[name] = _answer(name, response, histories, shifts, limits_in_force(plant, name, today))
     breach = broken_own_limit(plant, after, today)
     return Scenario(start, before, after, answers, support(model, plant, after, start.values), breach)
 
@@ -120,12 +124,18 @@ def broken_own_limit(plant: Plant, held: Settings, today: date) -> tuple[str, Li
     return None
 
 
-def _answer(name: str, response: Response, both: np.ndarray, shifts: list[np.ndarray], limits: list[Limit]) -> Answer:
-    (before, after), back = response.fitted(both), response.recipe.scale.back
+def _answer(
+    name: str, response: Response, histories: np.ndarray, shifts: list[np.ndarray], limits: list[Limit]
+) -> Answer:
+    (before, after, usual), back = response.fitted(histories), response.recipe.scale.back
     doubt, doubt_of_change = (np.linalg.norm(each, axis=0)[0] for each in (shifts[1], shifts[1] - shifts[0]))
     half = likely_error(response, doubt)
     half_of_change = likely_error_of_change(response, after - before, doubt_of_change)
-    fitted = np.array([before, after, after - half, after + half, after - half_of_change, after + half_of_change])
-    baseline, scenario, low, high, least, most = back(fitted).tolist()
+    fitted = np.array(
+        [before, after, after - half, after + half, after - half_of_change, after + half_of_change, usual]
+    )
+    baseline, scenario, low, high, least, most, typical = back(fitted).tolist()
+    is_unusual = not low <= typical <= high and abs(typical - scenario) > _UNUSUAL * abs(typical)
     risks = tuple(Risk(limit, *chance_of_breaking(response, limit, after[None], doubt[None])) for limit in limits)
-    return Answer(name, baseline, scenario, low, high, least - baseline, most - baseline, response.skill.proven, risks)
+    figures = baseline, scenario, low, high, least - baseline, most - baseline
+    return Answer(name, *figures, response.skill.proven, risks, typical if is_unusual else None)

@@ -28,7 +28,7 @@ class LeverMap:
     x: np.ndarray
     y: np.ndarray
     outcomes: dict[str, np.ndarray]
-    chance: np.ndarray | None  # of breaking the likeliest permit limit; None if there is none to judge
+    chance: np.ndarray | None  # of breaking the likeliest permit limit, from the start or on a typical day
     open: np.ndarray  # where the plant has run nearby, and the setting itself breaks no cap or limit
     past: pd.DataFrame  # its operating points
 
@@ -46,13 +46,13 @@ def lever_map(
     settings: list[Settings] = [{up: b, across: a} for b, a in product(y, x)]
     allowed = np.array([not (cap(one) or broken_own_limit(plant, one, today)) for one in settings])
     held = held_at(model, plant, start, settings)
-    history = hold(start.history.repeat(_SIDE**2, axis=0), model.layout, held)
+    histories = [hold(each.repeat(_SIDE**2, axis=0), model.layout, held) for each in (start.history, model.typical)]
     outcomes, chances = {}, []
     for name, response in model.responses.items():
-        fitted = response.fitted(history)
-        outcomes[name] = response.recipe.scale.back(fitted).reshape(_SIDE, _SIDE)
+        fits = [response.fitted(history) for history in histories]
+        outcomes[name] = response.recipe.scale.back(fits[0]).reshape(_SIDE, _SIDE)
         doubt = np.linalg.norm(refit_shifts(response, model.layout, held), axis=0)
-        for limit in limits_in_force(plant, name, today):
+        for limit, fitted in product(limits_in_force(plant, name, today), fits):
             chance = chance_of_breaking(response, limit, fitted, doubt)
             chances += [chance] if limit.kind == "permit" and chance[0] is not None else []
     gaps_x, gaps_y = (np.array([squared_gaps(model, {n: v})[n] for v in axis]) for n, axis in ((across, x), (up, y)))
@@ -66,9 +66,12 @@ def lever_map(
 def map_text(found: LeverMap, plant: Plant, start: Settings) -> str:
     both = f"{plant.label(found.across)} and {plant.label(found.up)}"
     if found.chance is None:
-        return f"The lines show where the outcome settles as {both} move together. No permit limit is drawn."
+        return (
+            f"The lines show where the outcome settles as {both} move together. "
+            "Trust them only in the shaded region, where the plant has run. No permit limit is drawn."
+        )
     safe = (found.chance < CLOSE) & found.open
     if not safe.any():
-        return f"In these conditions, no mix of {both} that the plant has run near is safely inside all limits."
+        return f"No mix of {both} that the plant has run near is safely inside all limits."
     here = np.abs(found.y - start[found.up]).argmin(), np.abs(found.x - start[found.across]).argmin()
     return f"The green region is inside all limits. The starting point lies {'inside' if safe[here] else 'outside'} it."

@@ -24,6 +24,7 @@ class SavedAnswer:
     high: float
     support: str  # inside or outside past experience
     skilled: bool
+    typical: float | None = None  # the scenario in typical conditions, if its own were unusual
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,9 @@ class SavedScenario:
 
 
 def freeze(name: str, scenario: Scenario, savings: Savings, caps: str) -> SavedScenario:
+    support = scenario.support.label
     answers = tuple(
-        SavedAnswer(one.outcome, one.baseline, one.scenario, one.low, one.high, scenario.support.label, one.skilled)
+        SavedAnswer(one.outcome, one.baseline, one.scenario, one.low, one.high, support, one.skilled, one.typical)
         for one in scenario.answers.values()
     )
     return SavedScenario(name, scenario.start.label, scenario.before, scenario.after, answers, savings, caps)

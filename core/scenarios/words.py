@@ -19,13 +19,21 @@ from core.text import counted, length_text, listed, number, percent, quantity, s
 def headline(scenario: Scenario, plant: Plant, outcome: str) -> str:
     answer, label, unit = scenario.answers[outcome], plant.label(outcome), plant.unit(outcome)
     value = f"{quantity(answer.scenario, unit)} (likely {number(answer.low)} to {number(answer.high)})"
+    unusual = unusual_text(answer.typical, unit)
     if not scenario.changed:
-        return f"With nothing changed, {label} settles at {value}{_against_limits(answer, plant)}."
+        return f"With nothing changed, {label} settles at {value}{_against_limits(answer, plant)}.{unusual}"
     move, unsure = f"stays at {value}", ""
     if number(answer.baseline) != number(answer.scenario):
         move = f"{'rises' if answer.scenario > answer.baseline else 'falls'} from {number(answer.baseline)} to {value}"
         unsure = " The record cannot tell that change from none." if answer.unclear else ""
-    return f"With {changes_text(scenario, plant)}, {label} {move}{_against_limits(answer, plant)}.{unsure}"
+    return f"With {changes_text(scenario, plant)}, {label} {move}{_against_limits(answer, plant)}.{unsure}{unusual}"
+
+
+def unusual_text(typical: float | None, unit: str) -> str:
+    """What follows an answer that owes much to the moment that it starts from."""
+    if typical is None:
+        return ""
+    return f" The incoming conditions were unusual: in typical ones it is {quantity(typical, unit)}."
 
 
 def other_risks(scenario: Scenario, plant: Plant, outcome: str) -> str:

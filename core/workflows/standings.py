@@ -73,7 +73,7 @@ def skill_sentence(score: Score, plant: Plant) -> str:
     if score.model == "naive":
         return f"{error}. No model beats {rule}, so that is what is used."
     model, skill = f"{LABELS[score.model]} model", judged.skill or 0
-    if skill <= 0:
+    if skill < 0.01:
         return f"{error}. There the {model} does no better than {rule}."
     if not score.beats_naive:
         return f"{error}. That is {percent(skill)} less than by {rule}, which is within noise."

@@ -154,3 +154,18 @@ def test_the_map_is_safe_only_where_the_limit_truly_holds():
     true = 2 + found.y[:, None] - 0.2 * found.x
     assert (found.chance[true < 2.05] < 0.1).all() and (found.chance[true > 2.2] > 0.1).all()
     assert found.open[15, 15] and not found.open[:, found.x > 7].any()
+
+
+def test_one_clean_day_neither_passes_for_the_usual_nor_turns_the_map_green():
+    simulated, model = example_tower()
+    table, plant = simulated.table, simulated.plant.with_column("blowdown_tp", limits=[{"max": 0.9}])
+    clean = start_at(model, table.assign(makeup_tp=table.makeup_tp.min()), 60)
+    scenario, usual = run_scenario(model, plant, clean, {"cycles": 5, "ph": 7.3}), on_tower(cycles=5, ph=7.3)
+    assert scenario.answers["blowdown_tp"].typical == pytest.approx(usual.answers["blowdown_tp"].scenario)
+    assert "conditions were unusual" in words.headline(scenario, plant, "blowdown_tp")
+    assert "unusual" not in words.headline(usual, plant, "blowdown_tp")
+    maps = [
+        lever_map(model, plant, at, ("ph", "cycles"), lambda _: None, table.index[-1].date())
+        for at in (clean, usual.start)
+    ]
+    assert maps[1].chance.max() > 0.1 and (maps[0].chance >= maps[1].chance).all()

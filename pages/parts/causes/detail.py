@@ -28,9 +28,11 @@ def one_cause(context: Context) -> None:
     plant = context.plant
     with st.container(horizontal=True):
         outcome = choose_outcome(context)
-        column = in_address("cause", causes(plant), context.key("cause"))
-        st.selectbox("Cause", causes(plant), format_func=plant.label, key=context.key("cause"), width=360)
-    found = next(one for one in found_for(context, [outcome]) if one.column == column)
+        picker = st.container(width=360)
+    ranked = sorted(words.ranked(found_for(context, [outcome])), key=lambda one: one.column not in plant.named("lever"))
+    findings = {one.column: one for one in ranked}
+    found = findings[in_address("cause", list(findings), context.key("cause"))]
+    picker.selectbox("Cause", causes(plant), format_func=plant.label, key=context.key("cause"))
     st.markdown(f"##### {verdict(found, plant)}", anchors=False)
     if found.doubt:
         show.say(remedy(found, plant))

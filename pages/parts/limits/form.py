@@ -18,12 +18,13 @@ from pages.parts.context import Context
 
 KINDS = {"permit": "Permit limit", "target": "Operating target"}
 _PER: tuple[Literal["day", "week", "month"], ...] = ("day", "week", "month")
+_QUALITIES = ("concentration", "pH", "basin pH", "temperature")
 
 
 def limitable(plant: Plant) -> list[str]:
-    """The columns of numbers, outcomes first."""
+    """The columns of numbers: outcomes, then other water qualities, then the rest."""
     names = [name for name, column in plant.columns.items() if not column.is_text]
-    return sorted(names, key=lambda name: name not in plant.outcomes)
+    return sorted(names, key=lambda name: (name not in plant.outcomes, plant.columns[name].means not in _QUALITIES))
 
 
 @st.dialog("Add a limit", width="medium")

@@ -9,6 +9,11 @@ from core.workflows.best_setting import map_of
 from pages.parts import show
 from pages.parts.whatif.view import View
 
+_GREEN = (
+    " Green is where the plant has run before, no cap is broken, and each limit has under a 10% chance of being "
+    "broken, both then and on a typical day. Best setting also tests loads, and all past conditions."
+)
+
 
 def two_levers(view: View) -> None:
     plant, model, key = view.plant, view.model, view.context.key
@@ -29,8 +34,4 @@ def two_levers(view: View) -> None:
         show.lead(map_text(found, plant, start))
         show.chart(map_chart(found, plant, view.outcome, start, {n: view.asked.get(n, start[n]) for n in start}))
     with choices:
-        show.note(
-            f"Everything else stays as on {view.start.label}. Green is where the plant has run before, no cap is "
-            "broken, and each limit has under a 10% chance of being broken. Best setting also tests loads, and all "
-            "past conditions."
-        )
+        show.note(f"Everything else stays as on {view.start.label}.{_GREEN * (found.chance is not None)}")
