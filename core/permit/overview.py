@@ -117,7 +117,7 @@ class PlantStatus:
             return f"The simulation ends on {moment(self.as_of)}, and is shown as it stood then."
         if self.as_of > self.now + DAY:
             return f"Some readings are dated in the future, up to {moment(self.as_of)}, and are left out here."
-        age = f", {length_text(self.now - self.as_of)} ago" if self.as_of < self.now else ""
-        if self.as_of.time() == time.min and self.now - self.as_of < 2 * DAY:  # a date alone says nothing of the hour
-            age = ""
-        return f"Last reading {moment(self.as_of)}{age}."
+        age = self.now - self.as_of
+        if self.as_of.time() == time.min:  # a date alone says nothing of the hour
+            age = DAY * (age.days if age.days > 1 else 0)
+        return f"Last reading {moment(self.as_of)}{f', {length_text(age)} ago' if age.total_seconds() > 0 else ''}."

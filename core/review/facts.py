@@ -21,6 +21,7 @@ class Facts:
     measured: dict[str, pd.Series]  # the outcomes and limited columns, without excluded readings
     measured_before: dict[str, pd.Series]
     episodes: pd.DataFrame
+    doubtful: list[str]  # columns whose change may come from flagged readings, in the period or the one before
     exclusions: pd.DataFrame  # column, extent, reason, author
     notes: list[tuple[str, datetime, str]]  # column, time, text
     effects: pd.DataFrame

@@ -64,7 +64,7 @@ class LimitCheck:
 
 @dataclass(frozen=True)
 class Advice:
-    """If nothing is `shown` to hold the limits, `setting` is the one that came closest and `binding` what it fails."""
+    """If nothing is `shown` to hold, `setting` is the closest that was really run, and `binding` what it fails."""
 
     shown: bool
     present: dict[str, Setting]
@@ -138,7 +138,8 @@ class _Trial:
                 if not len(cheaper):
                     return place, True, EXPERIENCE if np.ptp(prices) else None
                 return place, True, self.fault(cheaper[self._distances(place)[cheaper].argmin()])
-        closest = int(np.lexsort((self.excess.max(axis=0), [bool(reason) for reason in self.barred]))[0])
+        nearest = np.lexsort((self.excess.max(axis=0), [bool(reason) for reason in self.barred])).tolist()
+        closest = next((place for place in nearest if self._was_run(place)), nearest[0])
         return closest, False, self.fault(closest)
 
     def fault(self, place: int) -> str | None:
@@ -165,6 +166,10 @@ class _Trial:
                 LimitCheck(one.outcome, one.limit, one.basis, one.periods, *figures, seen, _bears_out(seen, one.limit))
             )
         return found
+
+    def _was_run(self, place: int) -> bool:
+        results = (nearby(self.model, one.outcome, self.settings[place]).results for one in self.judged)
+        return not self.barred[place] and all(len(each) >= _FEWEST_NEARBY for each in results)
 
     def _distances(self, place: int) -> np.ndarray:
         return np.linalg.norm(self.scaled - self.scaled[place], axis=1)

@@ -74,4 +74,7 @@ def map_text(found: LeverMap, plant: Plant, start: Settings) -> str:
     if not safe.any():
         return f"No mix of {both} that the plant has run near is safely inside all limits."
     here = np.abs(found.y - start[found.up]).argmin(), np.abs(found.x - start[found.across]).argmin()
-    return f"The green region is inside all limits. The starting point lies {'inside' if safe[here] else 'outside'} it."
+    return (
+        "The green region is inside all limits while the incoming conditions stay steady; Best setting allows for "
+        f"their swings. The starting point lies {'inside' if safe[here] else 'outside'} it."
+    )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.errors import OutfallError
 from core.models.recipe import LABELS
-from core.quality.episodes import NO_READINGS
+from core.quality.episodes import NO_READINGS, RELATED
 from core.review.decision_words import savings_text
 from core.review.facts import Facts
 from core.review.period import Period
@@ -30,6 +30,7 @@ from core.workflows.status import notes
 from core.workflows.tower import chemistry
 
 NOT_YET = "The drivers have not been worked out for the latest data. They are added when the review is issued."
+_DOUBTFUL = 0.1  # the share of flagged readings that can shift a mean
 
 
 def gather(data: Snapshot, period: Period | None, scenario_ids: Sequence[int] | None, complete: bool) -> Facts:
@@ -38,6 +39,7 @@ def gather(data: Snapshot, period: Period | None, scenario_ids: Sequence[int] | 
     effects, no_effects = _effects(data, complete)
     judged = compliance(data, period.start, period.end) if period else compliance(data)
     measured = _measured(data, before)
+    episodes = all_episodes(data, before.begin if before else None)
     return Facts(
         name=PLANTS.get(data.store, data.plant_id).value.name,
         plant=data.plant,
@@ -46,7 +48,8 @@ def gather(data: Snapshot, period: Period | None, scenario_ids: Sequence[int] | 
         judged_before=compliance(data, before.start, before.end) if before else judged[:0],
         measured={name: period.of(values) if period else values for name, values in measured.items()},
         measured_before={name: before.of(values) for name, values in measured.items()} if before else {},
-        episodes=_touching(all_episodes(data, period.begin if period else None), period),
+        episodes=_touching(episodes, period),
+        doubtful=[name for name in measured if _much_flagged(episodes, name, measured[name], (period, before))],
         exclusions=_exclusions(data, period, judged),
         notes=[
             (note.column, note.time, note.text)
@@ -78,6 +81,11 @@ def _measured(data: Snapshot, since: Period | None) -> dict[str, pd.Series]:
         labels = readings.time if since else readings["sample"].fillna(readings.row).rename("sample")
         measured[name] = readings.number.set_axis(pd.Index(labels)).dropna()
     return measured
+
+
+def _much_flagged(episodes: pd.DataFrame, name: str, values: pd.Series, periods: Sequence[Period | None]) -> bool:
+    flags = episodes[(episodes.column == name) & (episodes.status == "open") & ~episodes.kind.isin(("gap", *RELATED))]
+    return any(_touching(flags, one).readings.sum() > _DOUBTFUL * len(one.of(values)) for one in periods if one)
 
 
 def _touching(spans: pd.DataFrame, period: Period | None) -> pd.DataFrame:

@@ -116,3 +116,8 @@ def test_flags_on_columns_that_nothing_uses_are_only_counted(store):
     report = review(make_plant(store, readings, plant), MARCH)
     assert set(table(report, "Open flags").Column) == {"tp", "limited"}
     assert b"Not counted: 1 flag on columns that no model or limit uses." in render.to_html(report)
+
+
+def test_a_change_that_rests_on_flagged_readings_says_so(store):
+    report = review(works(store, [EACH], {f"2024-02-{day}": 0 for day in (10, 14, 18, 22, 26)}), MARCH)
+    assert table(report, "Change from February 2024").Change[0].endswith("(many flags)")

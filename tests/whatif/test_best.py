@@ -135,3 +135,9 @@ def test_a_limit_on_a_column_that_is_not_modelled_is_named_as_unchecked():
     table, plant = dosing(730, limits=[{"max": 2.2}], lab={"role": "ignore", "limits": [{"max": 1}]})
     (unchecked,) = advise(table, plant).unchecked
     assert unchecked.startswith("the lab limit") and "Make it an outcome" in unchecked
+
+
+def test_the_closest_setting_is_one_with_results_to_show():
+    table, plant = dosing(limits=[{"max": 1.2, "of": "monthly mean"}])
+    (check,) = advise(table, plant).checks
+    assert not check.holds and len(check.nearby.results) >= 5

@@ -11,7 +11,7 @@ from pages.parts.whatif.view import View
 
 _GREEN = (
     " Green is where the plant has run before, no cap is broken, and each limit has under a 10% chance of being "
-    "broken, both then and on a typical day. Best setting also tests loads, and all past conditions."
+    "broken, both then and on a typical day. Loads are judged only under Best setting."
 )
 
 
