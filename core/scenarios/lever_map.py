@@ -14,7 +14,7 @@ from core.plant import Plant
 from core.scenarios.answers import broken_own_limit, held_at, limits_in_force, refit_shifts
 from core.scenarios.chance import CLOSE, chance_of_breaking
 from core.scenarios.start import Start
-from core.scenarios.support import NEAR, squared_gaps
+from core.scenarios.support import NEAR, alternatives, in_use_together, squared_gaps
 
 _SIDE = 31
 
@@ -45,6 +45,8 @@ def lever_map(
     (across, up), (x, y) = columns, (np.linspace(*model.ranges[name], _SIDE) for name in columns)
     settings: list[Settings] = [{up: b, across: a} for b, a in product(y, x)]
     allowed = np.array([not (cap(one) or broken_own_limit(plant, one, today)) for one in settings])
+    for pair in alternatives(model, plant):
+        allowed &= [not in_use_together(pair, {**start.values, **one}) for one in settings]
     held = held_at(model, plant, start, settings)
     histories = [hold(each.repeat(_SIDE**2, axis=0), model.layout, held) for each in (start.history, model.typical)]
     outcomes, chances = {}, []

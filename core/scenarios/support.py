@@ -13,6 +13,7 @@ from core.text import listed, number, quantity
 NEAR = 0.5  # standard deviations in each column, as a root mean square
 _NEAR_IN_CONDITIONS = 0.8  # for a setting paired with an input that was left as it is
 _ROUNDING = 0.01  # of a column's range
+_IN_USE = 0.1  # of a lever's highest value, and of its rows in use
 _PROBES = 100
 
 
@@ -40,12 +41,26 @@ def support(model: ResponseModel, plant: Plant, held: Settings, present: Setting
     values = {**present, **held}
     gaps = squared_gaps(model, values)
     names = _unseen(model, gaps, list(held)) or _unseen_in_conditions(model, gaps, held, present)
+    names = names or next((pair for pair in alternatives(model, plant) if in_use_together(pair, held)), [])
     if not names:
         return Support()
     together = " together" if len(names) > 1 else " for long enough to settle"
     return Support(
         f"The plant has never run near {listed(setting_text(plant, n, values[n]) for n in names)}{together}."
     )
+
+
+def alternatives(model: ResponseModel, plant: Plant) -> list[list[str]]:
+    """The pairs of levers that were used in turn and hardly ever at once, as two coagulants are."""
+    levers = [name for name in plant.named("lever") if model.ranges.get(name, (1,))[0] == 0]
+    on = {name: model.experience[name].to_numpy() > _IN_USE * model.ranges[name][1] for name in levers}
+    return [
+        [a, b] for a, b in combinations(levers, 2) if (on[a] & on[b]).sum() < _IN_USE * min(on[a].sum(), on[b].sum())
+    ]
+
+
+def in_use_together(pair: list[str], setting: Settings) -> bool:
+    return all(float(setting.get(name, 0)) > 0 for name in pair)
 
 
 def setting_text(plant: Plant, name: str, value: float | str) -> str:

@@ -169,3 +169,12 @@ def test_one_clean_day_neither_passes_for_the_usual_nor_turns_the_map_green():
         for at in (clean, usual.start)
     ]
     assert maps[1].chance.max() > 0.1 and (maps[0].chance >= maps[1].chance).all()
+
+
+def test_two_chemicals_that_were_only_dosed_in_turn_are_not_tried_together():
+    table, plant = dosing(ferric="lever")
+    turn = np.arange(len(table)) // 30 % 2 == 0
+    table = table.assign(ferric=table.dose.where(turn, 0), dose=table.dose.mask(turn, 0))
+    model = fit(table, plant)
+    alone, mixed = (run_scenario(model, plant, typical(model, plant), {"dose": 5, "ferric": f}) for f in (0, 0.5))
+    assert alone.support.inside and "together" in mixed.support.reason
