@@ -9,7 +9,7 @@ from core.text import listed
 
 LABELS = {"naive": "Naive rule", **{name: family.label for name, family in FAMILIES.items()}, "blend": "Blend"}
 BLENDED = ("linear", "forest", "xgboost", "svr")  # cheap to run, so a blend never needs TensorFlow
-PATTERNED = ("linear", "xgboost")  # those that also learn what the pattern forecast misses
+PATTERNED = ("linear", "forest", "xgboost")  # those that also learn what the pattern forecast misses
 
 
 @dataclass(frozen=True)
