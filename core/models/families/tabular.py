@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from core.models.families.learner import Inputs, Watched
+from core.models.families.learner import Inputs, Watched, evenly
 from core.models.families.registry import Settings
 
 Array = np.ndarray
 _PENALTIES = np.logspace(-2, 4.5, 14)
+_ENOUGH_ROWS = 2000  # to choose a penalty on, and for each tree of a forest
 _TRUSTED = ["sklearn.tree._tree.Tree", "scipy.interpolate._bsplines.BSpline"]
 
 warnings.filterwarnings("ignore", "Solver terminated early", ConvergenceWarning)  # SVR's work is capped on purpose
@@ -27,9 +28,10 @@ def linear(x: Array, y: Array, seed: int, huber: float = 1.0, stiffness: float =
     from sklearn.linear_model import RidgeCV, ridge_regression
 
     emphasis, weights = np.ones(x.shape[1]), np.ones(len(y))
+    sample = evenly(np.arange(len(y)), _ENOUGH_ROWS)
     for _ in range(2):
         scaled = x * emphasis
-        model = RidgeCV(_PENALTIES).fit(scaled, y, weights)
+        model = RidgeCV(_PENALTIES).fit(scaled[sample], y[sample], weights[sample])
         unexplained = np.var(y - scaled @ model.coef_)
         penalty = max(model.alpha_, stiffness * len(y) * min(4 * unexplained, 1))
         for _ in range(3):
@@ -73,18 +75,24 @@ def forest(
     x: Array,
     y: Array,
     seed: int,
-    trees: int = 60,
+    trees: int = 0,
     leaf: int = 0,
     depth: int = 20,
     columns: float = 0.4,
     splits: str = "random",
 ) -> Any:
-    """By default with random thresholds (extra trees): smoother, and several times quicker to grow."""
+    """By default with random thresholds (extra trees): smoother, and several times quicker to grow.
+
+    Unless the number of trees is given, a long record gets fewer, each grown on a sample of its own.
+    """
     from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 
     kind = ExtraTreesRegressor if splits == "random" else RandomForestRegressor
-    leaf = leaf or int(np.clip(len(y) // 60, 2, 6))
-    return kind(trees, min_samples_leaf=leaf, max_depth=depth, max_features=columns, random_state=seed).fit(x, y)
+    is_long = not trees and len(y) > _ENOUGH_ROWS
+    leaf = leaf or int(np.clip(len(y) // 60, 2, 5 if is_long else 6))
+    model = kind(trees or (40 if is_long else 60), min_samples_leaf=leaf, max_depth=depth, max_features=columns)
+    sampling = {"bootstrap": True, "max_samples": _ENOUGH_ROWS} if is_long else {}
+    return model.set_params(random_state=seed, **sampling).fit(x, y)
 
 
 def xgboost(
