@@ -8,7 +8,7 @@ from core.models.families.registry import FAMILIES, PRESETS, Setting
 from core.text import listed
 
 LABELS = {"naive": "Naive rule", **{name: family.label for name, family in FAMILIES.items()}, "blend": "Blend"}
-BLENDED = ("linear", "forest", "xgboost", "svr")  # cheap to run, so a blend never needs TensorFlow
+BLENDED = ("linear", "forest", "xgboost", "svr", "gam")  # cheap to run, so a blend never needs TensorFlow
 PATTERNED = ("linear", "forest", "xgboost")  # those that also learn what the pattern forecast misses
 
 

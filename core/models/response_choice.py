@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from core.models.families import Learner
+from core.models.families.splines import Splines
 from core.models.folds import Fold
 from core.models.response import Engine, Recipe, Refits, Response, Scale, Skill
-from core.models.response_history import Layout, choose_memory, hold, independent_rows
-from core.models.response_splines import Splines
+from core.models.response_history import Layout, choose_memory, hold
+from core.models.scores import independent_rows
 
 # Smoothest first. The splines lead because they are a straight line until the data show a bend. A rough family can
 # predict well and still get changes wrong, so it has to win clearly.

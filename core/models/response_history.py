@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from core.models.design import are_events
+from core.models.scores import independent_rows
 from core.plant import Plant
 
 Setting = float | str
@@ -149,12 +150,6 @@ def choose_memory(history: np.ndarray, target: np.ndarray, layout: Layout) -> np
         chosen[own] = best([leftover(part, rest[:, 0]) for part in parts], shared, _GAIN_FOR_OWN_MEMORY)
         values[:, own] = options[chosen[own[0]]][:, own]
     return kernels[chosen].T
-
-
-def independent_rows(errors: np.ndarray) -> float:
-    """How many independent values a series is worth, by its correlation from one to the next."""
-    likeness = np.clip(errors[1:] @ errors[:-1] / (errors @ errors + 1e-12), 0, 0.99)
-    return float(len(errors) * (1 - likeness) / (1 + likeness))
 
 
 def _kernels(edges: tuple[int, ...]) -> np.ndarray:

@@ -64,3 +64,9 @@ def clearly_better(
     blocks = np.arange(both.sum()) * _BLOCKS // max(both.sum(), 1) if groups is None else groups[both]
     totals = pd.Series(gain[both]).groupby(blocks).sum()
     return len(totals) > 2 and bool(totals.mean() > stdtrit(len(totals) - 1, level) * totals.sem())
+
+
+def independent_rows(errors: np.ndarray) -> float:
+    """How many independent values a series is worth, by its correlation from one to the next."""
+    likeness = np.clip(errors[1:] @ errors[:-1] / (errors @ errors + 1e-12), 0, 0.99)
+    return float(len(errors) * (1 - likeness) / (1 + likeness))

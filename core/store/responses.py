@@ -11,8 +11,8 @@ import pandas as pd
 
 from core.explain.curves import Explanation
 from core.models.families import Learner
+from core.models.families.splines import Splines
 from core.models.response import Engine, ResponseModel
-from core.models.response_splines import Splines
 from core.store.collection import Collection
 from core.store.database import Store
 from core.store.files import folder, write_folder

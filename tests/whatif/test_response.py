@@ -6,8 +6,8 @@ from benchmarks.whatif_accuracy import errors, summary
 from core.errors import OutfallError
 from core.explain.curves import explain
 from core.models.families import Inputs
+from core.models.families.splines import Splines
 from core.models.response_history import Layout, histories
-from core.models.response_splines import Splines
 from core.scenarios.answers import run_scenario
 from core.scenarios.start import typical
 from tests.support import describe

@@ -37,7 +37,7 @@ FAMILIES = {
         {"c": (0.1, 1, 10, 100), "kernel": ("linear", "poly", "rbf"), "gamma": (0.001, 0.01, 0.1)},
         most_rows=2000,
     ),
-    "gam": Family("Additive splines (GAM)", {"knots": (3, 4, 6)}, most_rows=4000),
+    "gam": Family("Additive splines (GAM)", {"columns": (5, 10, 20)}, most_rows=4000),
     "tree": Family("Regression tree", {"leaf": (5, 10, 20), "depth": (3, 5, 8)}, most_rows=4000),
     "tcn": Family("TCN", {"kernel": (2, 3, 5), **_UNITS}, network=True, sequence=True),
     "gru": Family("GRU", _UNITS, network=True, sequence=True),

@@ -10,11 +10,12 @@ from sklearn.exceptions import ConvergenceWarning
 
 from core.models.families.learner import Inputs, Watched, evenly
 from core.models.families.registry import Settings
+from core.models.families.splines import Splines
 
 Array = np.ndarray
 _PENALTIES = np.logspace(-2, 4.5, 14)
 _ENOUGH_ROWS = 2000  # to choose a penalty on, and for each tree of a forest
-_TRUSTED = ["sklearn.tree._tree.Tree", "scipy.interpolate._bsplines.BSpline"]
+_TRUSTED = ["sklearn.tree._tree.Tree"]
 
 warnings.filterwarnings("ignore", "Solver terminated early", ConvergenceWarning)  # SVR's work is capped on purpose
 
@@ -49,13 +50,11 @@ def linear(x: Array, y: Array, seed: int, huber: float = 1.0, stiffness: float =
     return model
 
 
-def gam(x: Array, y: Array, seed: int, knots: int = 4) -> Any:
-    from sklearn.linear_model import RidgeCV
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import SplineTransformer
-
-    splines = SplineTransformer(knots, degree=2, extrapolation="linear", include_bias=True)
-    return make_pipeline(splines, RidgeCV(_PENALTIES)).fit(x, y)
+def gam(x: Array, y: Array, seed: int, columns: int = 10) -> Splines:
+    """On the columns that a linear model leans on most."""
+    strongest = np.argsort(-np.abs(linear(x, y, seed).coef_))[:columns]
+    unmarked = np.zeros(len(strongest), bool)
+    return Splines(unmarked, unmarked, strongest).fit(Inputs(x), y[:, None])
 
 
 def tree(x: Array, y: Array, seed: int, leaf: int = 5, depth: int = 6) -> Any:
@@ -130,7 +129,7 @@ def svr(
 
 
 class PerTarget:
-    """One estimator for each target, in XGBoost's own format or in skops."""
+    """One estimator for each target, in XGBoost's own format, as arrays or in skops."""
 
     def __init__(self, family: str, settings: Settings, seed: int) -> None:
         self.family, self.settings, self.seed = family, settings, seed
@@ -144,12 +143,16 @@ class PerTarget:
         ]
 
     def predict(self, inputs: Inputs) -> Array:
-        return np.column_stack([estimator.predict(inputs.table) for estimator in self.estimators])
+        given = inputs if self.family == "gam" else inputs.table
+        return np.column_stack([estimator.predict(given) for estimator in self.estimators])
 
     def save(self, folder: Path) -> None:
         if self.family == "xgboost":
             for place, estimator in enumerate(self.estimators):
                 estimator.save_model(folder / f"{place:04}.ubj")
+        elif self.family == "gam":
+            for place, estimator in enumerate(self.estimators):
+                estimator.save(folder / f"{place:04}.splines")
         else:
             import skops.io
 
@@ -162,6 +165,8 @@ class PerTarget:
             for path in sorted(folder.glob("*.ubj")):
                 self.estimators.append(XGBRegressor(n_jobs=1))
                 self.estimators[-1].load_model(path)
+        elif self.family == "gam":
+            self.estimators = [Splines.load(path) for path in sorted(folder.glob("*.splines"))]
         else:
             import skops.io
 

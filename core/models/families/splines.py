@@ -1,9 +1,8 @@
-"""Additive splines for settled responses: each column's curve is straight unless the data show that it bends.
+"""Additive splines: each column's curve is straight unless the data show that it bends.
 
-The predictor's splines share one penalty, which pulls every curve towards flat and so understates a lever. Here each
-slope and each bend has its own penalty, chosen by marginal likelihood (the Fellner-Schall update of Wood and Fasiolo,
-2017). An input that does not matter drops out, but a lever's slope is never shrunk: one that every refit
-had set to zero would pass for certainly useless.
+One shared penalty, as libraries offer, pulls every curve towards flat. Here each slope and each bend has its own,
+chosen by marginal likelihood (the Fellner-Schall update of Wood and Fasiolo, 2017). An input that does not matter drops
+out, but a lever's slope is never shrunk: one that every refit had set to zero would pass for certainly useless.
 """
 
 from itertools import combinations
@@ -12,8 +11,8 @@ from typing import Self
 
 import numpy as np
 
-from core.models.families import Inputs
-from core.models.response_history import independent_rows
+from core.models.families.learner import Inputs
+from core.models.scores import independent_rows
 
 _KNOTS = 8
 _MOST_PAIRED_LEVERS = 5
@@ -25,13 +24,14 @@ class Splines:
     """Fits and predicts as a family's `Learner` does.
 
     `levers` marks the features that operators set, and `rising` those whose curve, if it rises, cannot turn down.
+    With `columns`, the features are only those of the table.
     """
 
-    def __init__(self, levers: np.ndarray, rising: np.ndarray) -> None:
-        self.arrays = {"levers": levers, "rising": rising}
+    def __init__(self, levers: np.ndarray, rising: np.ndarray, columns: np.ndarray | None = None) -> None:
+        self.arrays = {"levers": levers, "rising": rising} | ({} if columns is None else {"columns": columns})
 
     def fit(self, inputs: Inputs, targets: np.ndarray) -> Self:
-        table, target, levers = inputs.table, targets[:, 0], self.arrays["levers"]
+        table, target, levers = self._features(inputs), targets[:, 0], self.arrays["levers"]
         varies = np.ptp(table, axis=0) > 1e-9 * np.abs(table).max(axis=0)
         centre, spread = table.mean(axis=0), np.where(varies, table.std(axis=0), np.inf)
         scaled = (table - centre) / spread
@@ -62,7 +62,7 @@ class Splines:
 
     def predict(self, inputs: Inputs) -> np.ndarray:
         fitted = self.arrays
-        scaled = (inputs.table - fitted["centre"]) / fitted["spread"]
+        scaled = (self._features(inputs) - fitted["centre"]) / fitted["spread"]
         bends, products = self._terms(scaled)
         curved = bends.reshape(len(scaled), -1) @ fitted["bends"]
         return (fitted["level"] + scaled @ fitted["slopes"] + curved + products @ fitted["together"])[:, None]
@@ -77,6 +77,9 @@ class Splines:
             splines = cls(stored["levers"], stored["rising"])
             splines.arrays = dict(stored)
         return splines
+
+    def _features(self, inputs: Inputs) -> np.ndarray:
+        return inputs.table[:, self.arrays.get("columns", slice(None))]
 
     def _never_fall(self, feature: int) -> None:
         """Level any falling stretch of a curve that mostly rises, as a stray sample at its end can cause."""
