@@ -1,5 +1,6 @@
 """Every command on every size of plant, and how the cost grows with the size."""
 
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,10 +29,15 @@ def importing(scratch: Path, readings: int = 10_000_000, tags: int = 20) -> Iter
     for tag in range(tags):
         table[f"tag_{tag}"] = (50 + random.normal(0, 0.01, rows).cumsum() + random.normal(0, 1, rows)).round(3)
     pyarrow.csv.write_csv(pa.table(table), file)
-    baseline = cost(sys.executable, "-c", _PANDAS, file, scratch / "minutes.parquet")
-    ours = outfall(scratch / f"import {file.stat().st_mtime_ns}", "import", "plant", file)
-    yield Line("Importing 10 million readings, against pandas", ours.seconds, baseline.seconds, 3)
-    yield Line("Its peak memory, against 2 GB", ours.megabytes, 2000, 1, "MB")
+    ours, baseline = [], []
+    for _ in range(5):
+        shutil.rmtree(scratch / "import", ignore_errors=True)
+        baseline.append(cost(sys.executable, "-c", _PANDAS, file, scratch / "minutes.parquet").seconds)
+        ours.append(outfall(scratch / "import", "import", "plant", file))
+    yield Line(
+        "Importing 10 million readings, against pandas", median(one.seconds for one in ours), median(baseline), 3
+    )
+    yield Line("Its peak memory, against 2 GB", max(one.megabytes for one in ours), 2000, 1, "MB")
 
 
 def growth(scratch: Path) -> Iterator[Line]:
@@ -56,9 +62,9 @@ def _each_command(where: Site) -> Iterator[tuple[str, Cost]]:
         ["train"],
         ["leaderboard"],
         ["predict"],
+        ["effects"],  # before the commands that would make and keep its estimates
         ["whatif", "--set", f"{lever}={usual}"],
         ["curves", lever],
-        ["effects"],
         ["report", "--out", str(where.folder / "report.html")],
         ["readings", "--csv"],
     ):

@@ -132,7 +132,7 @@ def _cells(name: str, content: bytes, separator: str, fields: int) -> tuple[pd.D
         ) from error
     columns = table.columns
     del table  # so that each column is let go once it is trimmed
-    cells = pd.DataFrame({at: pd.array(pc.utf8_trim_whitespace(columns.pop(0)), dtype="str") for at in range(fields)})
+    cells = pd.DataFrame({at: pd.array(_trimmed(columns.pop(0)), dtype="str") for at in range(fields)})
     lines = np.arange(1, len(cells) + len(rows) + 1)
     cells.index = np.delete(lines, np.array(list(rows), int) - 1)
     if rows:
@@ -144,6 +144,12 @@ def _cells(name: str, content: bytes, separator: str, fields: int) -> tuple[pd.D
     if b'"' in content and len(cells) < content.count(b"\n"):
         _check_quotes(name, cells, separator, fields)
     return cells, {line: len(row) for line, row in rows.items()}
+
+
+def _trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Most columns hold only printable ASCII without a space, which is far quicker to see than to trim."""
+    letters = (np.frombuffer(chunk.buffers()[2], "int8") for chunk in cells.chunks)
+    return cells if all(each.min(initial=127) > ord(" ") for each in letters) else pc.utf8_trim_whitespace(cells)
 
 
 def _check_quotes(name: str, cells: pd.DataFrame, separator: str, fields: int) -> None:

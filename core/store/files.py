@@ -18,13 +18,17 @@ def write_folder(store: Store, write: Callable[[Path], object]) -> str:
             draft.mkdir(parents=True)
             write(draft)
             for path in filter(Path.is_file, draft.rglob("*")):
-                with path.open("rb+") as file:
-                    os.fsync(file.fileno())
+                make_durable(path)
             (store.folder / "files").mkdir(exist_ok=True)
             draft.rename(folder(store, folder_id))
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     return folder_id
+
+
+def make_durable(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def folder(store: Store, folder_id: str) -> Path:

@@ -1,6 +1,7 @@
 """Stored imports: each keeps its original file, its readings and those that failed. No file ever changes."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +13,7 @@ from core.intake.inquiry import Habit
 from core.record.readings import no_samples
 from core.store.collection import Collection
 from core.store.database import Store
-from core.store.files import folder, write_folder
+from core.store.files import folder, make_durable, write_folder
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,15 @@ def write_import(
 ) -> Import:
     """Write the files. They become part of a plant when the result is added to `IMPORTS`."""
 
+    def keep_original(path: Path) -> None:
+        path.write_bytes(original)
+        make_durable(path)
+
     def write(draft: Path) -> None:
-        (draft / "original").write_bytes(original)
-        _write(readings, draft / "readings.parquet")
+        with ThreadPoolExecutor(1) as beside:  # the disk takes the original while the readings are encoded
+            kept = beside.submit(keep_original, draft / "original")
+            _write(readings, draft / "readings.parquet")
+        kept.result()
         if failed is not None:
             _write(failed, draft / "failed.parquet")
 
