@@ -58,7 +58,7 @@ def tcn(window: Tensor, units: int = 16, kernel: int = 3, dilation: int = 0) -> 
 
 def _recurrent(kind: Any, window: Tensor, units: int = 24, layers: int = 1, activation: str = "tanh") -> Tensor:
     for later in reversed(range(layers)):
-        window = kind(units, activation=activation, return_sequences=bool(later))(window)
+        window = kind(units, activation=activation, return_sequences=bool(later), unroll=True)(window)
     return window
 
 

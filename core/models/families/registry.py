@@ -38,7 +38,7 @@ FAMILIES = {
         most_rows=2000,
     ),
     "gam": Family("Additive splines (GAM)", {"columns": (5, 10, 20)}, most_rows=4000),
-    "tree": Family("Regression tree", {"leaf": (5, 10, 20), "depth": (3, 5, 8)}, most_rows=4000),
+    "tree": Family("Regression tree", {"leaf": (5, 10, 20), "depth": (3, 5, 8)}, most_rows=2500),
     "tcn": Family("TCN", {"kernel": (2, 3, 5), **_UNITS}, network=True, sequence=True),
     "gru": Family("GRU", _UNITS, network=True, sequence=True),
     "lstm": Family("LSTM", _UNITS, network=True, sequence=True),
