@@ -61,7 +61,7 @@ def slider(scratch: Path) -> Iterator[Line]:
         for script, path in ((None, "whatif"), (BARE, "")):
             with serving(where.store, script) as url:
                 visit(page, f"{url}/{path}")
-                taken.append(median(_moves([page], 24, 400)[4:]))
+                taken.append(median(_moves([page], 64, 400)[4:]))
     yield Line("Slider to numbers and chart, with the TCN", taken[0], taken[1], most=2)
 
 

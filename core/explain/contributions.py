@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 BACKGROUND_ROWS = 16
-_BATCH = 2_000_000  # numbers handed to the model at once
+_BATCH = 300_000  # numbers handed to the model at once; more would not stay in the processor's cache
 _SEEDING = threading.Lock()
 
 

@@ -24,7 +24,7 @@ from tcn import TCN
 Tensor = Any
 _STAGES = 8  # of training: each has its own learning rate and its point on the learning curve
 _STEPS_AT_ONCE = 10
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 1024
 
 tf.get_logger().setLevel("ERROR")  # it takes several networks, each traced once, for one that is retraced
 warnings.filterwarnings("ignore", "Gradients do not exist .*matching_conv1D")  # unused in a TCN of one block
