@@ -164,11 +164,11 @@ def test_without_a_model_the_page_offers_one(store, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_towers_best_setting_stops_at_its_cap_and_saves_water(store, monkeypatch):
+def test_a_towers_best_setting_stops_at_its_cap(store, monkeypatch):
     simulated = tower.simulate()
     settings = simulated.plant.tower
-    caps = type(settings.caps)(silica=4.5 * settings.makeup.silica)
+    caps = type(settings.caps)(silica=3.7 * settings.makeup.silica)  # below where a discharge limit binds
     fitted(store, simulated.table, simulated.plant.changed(tower=structs.replace(settings, caps=caps)))
     app = opened(monkeypatch, section="Best setting")
-    assert "Concentration ratio at 4.40 cycles" in lead(app.button[0].click().run())
+    assert "Concentration ratio at 3.60 cycles" in lead(app.button[0].click().run())
     assert any("the silica cap" in text.value for text in app.markdown)
