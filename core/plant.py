@@ -105,6 +105,10 @@ class Column(_Part, frozen=True, kw_only=True):
             raise OutfallError(f"The range {list(self.range)} must go from low to high.")
 
     @property
+    def is_controlled(self) -> bool:
+        return self.controlled or self.means == "dose"
+
+    @property
     def is_text(self) -> bool:
         return self.category or self.role == "site"
 

@@ -62,8 +62,7 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
         return unseen
     if (sign > 0 or not seen) and when.at_once > CLEAR and min(when.next_step, when.next_four) < -CLEAR:
         return Feedback(1, misleads=sign > 0, seen=False)
-    suspect = described.controlled or described.means == "dose"
-    hinted = pull.sign == sign and pull.chance <= (_SUSPICION_LEVEL if suspect else _DOUBT_LEVEL)
+    hinted = pull.sign == sign and pull.chance <= (_SUSPICION_LEVEL if described.is_controlled else _DOUBT_LEVEL)
     at_once = sign * when.at_once > CLEAR
     if sign not in _usual_pulls(bench, study) or not (estimate.sign or (at_once and hinted)):
         return seen
@@ -75,17 +74,17 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
         return seen
     if (closer := finer()) and same_step.is_an_effect(closer, sign, inputs):  # longer rows hide a delay
         return seen
-    if suspect or seen or same_step.follows_readings(study, sign) > CLEAR:
+    if described.is_controlled or seen or same_step.follows_readings(study, sign) > CLEAR:
         return unseen
     return Feedback(sign, misleads=False, seen=False, assumed_away=True)
 
 
 def _usual_pulls(bench: Bench, study: Study) -> tuple[int, ...]:
     """Nearly all controllers turn a dose or air up when readings rise. Some turn it up when they fall, to hold a pH or
-    another minimum, and cycles are turned down. During a storm only a dose is controlled.
+    another minimum, and cycles are turned down. During a storm only a lever that is known to have one does.
     """
     lever, outcome = (bench.plant.columns[name] for name in (study.column, study.outcome_column))
-    if bench.events and lever.means != "dose" and not lever.controlled:
+    if bench.events and not lever.is_controlled:
         return ()
     has_floor = outcome.means in _HELD_UP or any(limit.min is not None for limit in outcome.limits)
     return (1, -1) if has_floor or lever.means == "cycles" else (1,)

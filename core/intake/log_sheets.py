@@ -53,7 +53,7 @@ def past_midnight(moments: np.ndarray, inquiry: Inquiry) -> np.ndarray:
     days = pd.DataFrame(
         {
             "early": is_early,
-            "back": (steps < pd.Timedelta(0)) | (steps > pd.Timedelta("12h")),
+            "back": (steps < pd.Timedelta(0)) | (steps > _HALF_DAY),
             "on": steps > pd.Timedelta(0),
         }
     )

@@ -17,11 +17,7 @@ from core.intake.time_columns import stated_day
 def side_by_side(table: Table) -> list[Table]:
     """One table for each time column, where each tag, month or group of columns has its own."""
     starts = [place for place in table.holding("date") if not headings.OTHER_TIME.within(table.names[place])]
-    days = _day_columns(table)
-    months = [month for at in days for month in dates.months_in(table.names.get(at + 1, ""))]
-    months = months or dates.months_in(table.title)[-len(days) :]
-    are_months = not starts and len(days) == len(set(months)) and not _are_halves(table, days)
-    starts = starts or (days if are_months or _are_halves(table, days) else [])
+    starts, months = (starts, []) if starts else _day_columns(table)
     groups = [
         [at for at in table.names if start <= at < end]
         for start, end in zip(starts, [*starts[1:], np.inf], strict=False)
@@ -32,7 +28,7 @@ def side_by_side(table: Table) -> list[Table]:
     parts = []
     for number, group in enumerate(groups):
         part = table.only(before + group if group is groups[0] else group)
-        part = _of_month(part, months[number]) if are_months else part
+        part = _of_month(part, months[number]) if months else part
         tag = re.sub(r"(?i)[\s_.:-]*(date|time ?stamp|time)\b", "", table.names[group[0]]).strip()
         names = {
             at: tag if tag and (not name or headings.VALUE.names(name)) else name for at, name in part.names.items()
@@ -46,15 +42,19 @@ def _of_month(table: Table, month: str) -> Table:
     return replace(table, caption=month, names=names)
 
 
-def _day_columns(table: Table) -> list[int]:
+def _day_columns(table: Table) -> tuple[list[int], list[str]]:
+    """The columns of days that each start a table, and their months if each has its own.
+
+    They have none where one month is folded to fit the page: 1 to 15 on the left and the rest on the right.
+    """
     names = {at: table.names[at] for at in table.holding("number")}
-    return [at for at, name in names.items() if headings.DAY.names(name) or headings.DATE.names(name)]
-
-
-def _are_halves(table: Table, starts: list[int]) -> bool:
-    """Whether a month is folded to fit the page: 1 to 15 on the left and the rest on the right."""
+    starts = [at for at, name in names.items() if headings.DAY.names(name) or headings.DATE.names(name)]
     days = [day for at in starts for day in set(table.samples[at]) if day.isdecimal()]
-    return len(set(days)) == len(days)
+    if len(set(days)) == len(days):
+        return starts, []
+    months = [month for at in starts for month in dates.months_in(table.names.get(at + 1, ""))]
+    months = months or dates.months_in(table.title)[-len(starts) :]
+    return (starts, months) if len(set(months)) == len(starts) else ([], [])
 
 
 def ungridded(table: Table, log: Log) -> Table:

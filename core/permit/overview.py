@@ -120,4 +120,5 @@ class PlantStatus:
         age = self.now - self.as_of
         if self.as_of.time() == time.min:  # a date alone says nothing of the hour
             age = DAY * (age.days if age.days > 1 else 0)
-        return f"Last reading {moment(self.as_of)}{f', {length_text(age)} ago' if age.total_seconds() > 0 else ''}."
+        ago = f", {length_text(age)} ago" if age.total_seconds() > 0 else ""
+        return f"Last reading {moment(self.as_of)}{ago}."

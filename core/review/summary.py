@@ -100,8 +100,9 @@ def changes(facts: Facts) -> pd.DataFrame:
         mean, before = _mean(values), _mean(facts.measured_before.get(name, values[:0]))
         row = {"Quality": facts.plant.title(name), "Results": len(values), "Highest": float(values.max()), "Mean": mean}
         if facts.period:
-            change = f"{mean / before - 1:+.0%}{' (many flags)' * (name in facts.doubtful)}" if before > 0 else NOTHING
-            row |= {"Mean before": before, "Change": change if mean >= 0 else NOTHING}
+            doubt = " (many flags)" if name in facts.doubtful else ""
+            change = f"{mean / before - 1:+.0%}{doubt}" if before > 0 and mean >= 0 else NOTHING
+            row |= {"Mean before": before, "Change": change}
         then = f" (before: {over_before.get(name, 0):,})" if facts.period and pd.notna(before) else ""
         rows.append(row | {"Exceedances": f"{over.get(name, 0):,}{then}" if name in limited else "No limit"})
     return pd.DataFrame(rows)

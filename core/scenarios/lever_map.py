@@ -28,7 +28,9 @@ class LeverMap:
     x: np.ndarray
     y: np.ndarray
     outcomes: dict[str, np.ndarray]
-    chance: np.ndarray | None  # of breaking the likeliest permit limit, from the start or on a typical day
+    chance: (
+        np.ndarray | None
+    )  # of breaking the likeliest permit limit, from the start or a typical day; None without one
     open: np.ndarray  # where the plant has run nearby, and the setting itself breaks no cap or limit
     past: pd.DataFrame  # its operating points
 
@@ -48,15 +50,18 @@ def lever_map(
     for pair in alternatives(model, plant):
         allowed &= [not in_use_together(pair, {**start.values, **one}) for one in settings]
     held = held_at(model, plant, start, settings)
-    histories = [hold(each.repeat(_SIDE**2, axis=0), model.layout, held) for each in (start.history, model.typical)]
+    then, usually = (hold(each.repeat(_SIDE**2, axis=0), model.layout, held) for each in (start.history, model.typical))
     outcomes, chances = {}, []
     for name, response in model.responses.items():
-        fits = [response.fitted(history) for history in histories]
-        outcomes[name] = response.recipe.scale.back(fits[0]).reshape(_SIDE, _SIDE)
+        fitted = response.fitted(then)
+        outcomes[name] = response.recipe.scale.back(fitted).reshape(_SIDE, _SIDE)
+        limits = [limit for limit in limits_in_force(plant, name, today) if limit.kind == "permit"]
+        if not limits:
+            continue
         doubt = np.linalg.norm(refit_shifts(response, model.layout, held), axis=0)
-        for limit, fitted in product(limits_in_force(plant, name, today), fits):
-            chance = chance_of_breaking(response, limit, fitted, doubt)
-            chances += [chance] if limit.kind == "permit" and chance[0] is not None else []
+        for limit, each in product(limits, (fitted, response.fitted(usually))):
+            chance = chance_of_breaking(response, limit, each, doubt)
+            chances += [chance] if chance[0] is not None else []
     gaps_x, gaps_y = (np.array([squared_gaps(model, {n: v})[n] for v in axis]) for n, axis in ((across, x), (up, y)))
     seen = np.array([(gaps_x + row).min(axis=1) for row in gaps_y]) <= 2 * NEAR**2
     worst = np.max(np.array(chances, float), axis=0).reshape(_SIDE, _SIDE) if chances else None

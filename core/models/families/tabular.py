@@ -87,11 +87,11 @@ def forest(
     from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 
     kind = ExtraTreesRegressor if splits == "random" else RandomForestRegressor
-    is_long = not trees and len(y) > _ENOUGH_ROWS
-    leaf = leaf or int(np.clip(len(y) // 60, 2, 5 if is_long else 6))
-    model = kind(trees or (40 if is_long else 60), min_samples_leaf=leaf, max_depth=depth, max_features=columns)
-    sampling = {"bootstrap": True, "max_samples": _ENOUGH_ROWS} if is_long else {}
-    return model.set_params(random_state=seed, **sampling).fit(x, y)
+    if not trees and len(y) > _ENOUGH_ROWS:
+        model = kind(40, min_samples_leaf=leaf or 5, bootstrap=True, max_samples=_ENOUGH_ROWS)
+    else:
+        model = kind(trees or 60, min_samples_leaf=leaf or int(np.clip(len(y) // 60, 2, 6)))
+    return model.set_params(max_depth=depth, max_features=columns, random_state=seed).fit(x, y)
 
 
 def xgboost(
