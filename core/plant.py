@@ -94,7 +94,7 @@ class Column(_Part, frozen=True, kw_only=True):
     totaliser: bool = False  # a running total that resets; it is used as its rate per hour
     formula: str | None = None
     aliases: tuple[str, ...] = ()  # other names under which files bring this column
-    controlled: bool = False  # a lever that is set in answer to the readings, as every dose is taken to be
+    controlled: bool | None = None  # whether a lever is set in answer to the readings; unless said, a dose is
     cost: float | None = None  # money per day for each unit of a lever
     limits: tuple[Limit, ...] = ()
 
@@ -106,7 +106,7 @@ class Column(_Part, frozen=True, kw_only=True):
 
     @property
     def is_controlled(self) -> bool:
-        return self.controlled or self.means == "dose"
+        return self.means == "dose" if self.controlled is None else self.controlled
 
     @property
     def is_text(self) -> bool:

@@ -51,7 +51,7 @@ def _feedback_check(finding: Finding, found: Evidence, plant: Plant) -> Check:
         return Check(
             name,
             True,
-            f"Readings of {outcome} do not foretell its moves, but a fast controller would leave no trace. If one sets "
+            f"Readings of {outcome} do not foretell its moves, but a fast controller can leave no trace. If one sets "
             "it, say so under Data > Description > More about one column.",
         )
     way = "up" if found.feedback.pull > 0 else "down"

@@ -48,8 +48,9 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
     """A controller biases an estimate towards its own pull, so an estimate that opposes the pull can stand.
 
     One that acts within the step can leave no trace. For a dose or a controlled lever, an estimate that the usual kind
-    of controller would produce therefore stands only if the record rules one out. For another lever it stands unless
-    the record points to one. A rise with cycles of concentration has the mass balance to vouch for it.
+    of controller would produce therefore stands only if the record rules one out. For another lever the record must at
+    least speak against one, unless the description says that there is none. A rise with cycles of concentration has
+    the mass balance to vouch for it.
     """
     described, sign = bench.plant.columns[study.column], int(np.sign(estimate.effect))
     seen = Feedback(pull.sign, misleads=False) if pull.clear else None
@@ -76,7 +77,9 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
         return seen
     if described.is_controlled or seen or same_step.follows_readings(study, sign) > CLEAR:
         return unseen
-    return Feedback(sign, misleads=False, seen=False, assumed_away=True)
+    if described.controlled is False or same_step.is_unlike_a_controller(study, sign, inputs):
+        return Feedback(sign, misleads=False, seen=False, assumed_away=True)
+    return unseen
 
 
 def _usual_pulls(bench: Bench, study: Study) -> tuple[int, ...]:

@@ -37,7 +37,7 @@ class Feedback:
     pull: int  # 1 if it goes up with high readings, -1 if it goes down
     misleads: bool  # that alone could produce the estimate
     seen: bool = True  # False where the record only looks as a controller would make it look
-    assumed_away: bool = False  # nothing points to a controller, but only the description rules one out
+    assumed_away: bool = False  # nothing points to a controller, but the record cannot quite rule one out
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Finding:
 
     @property
     def unvouched(self) -> bool:
-        """Whether the verdict rests on the lever's not being described as controlled."""
+        """Whether the verdict would be withheld if the lever were described as controlled."""
         return bool(self.evidence and self.evidence.feedback and self.evidence.feedback.assumed_away)
 
     @property

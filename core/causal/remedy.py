@@ -27,6 +27,12 @@ def remedy(finding: Finding, plant: Plant) -> str:
             f"{column} cannot be set, so no step test is possible. Measure it and {outcome} together more often, "
             "above all when it is unusually high or low."
         )
+    reaction = finding.evidence.feedback if finding.evidence and finding.doubt == "feedback" else None
+    if reaction and not reaction.seen and plant.columns[finding.column].controlled is None:
+        return (
+            f"{_step_test(finding, plant)} Or, if neither a controller nor a person ever sets {column} from the "
+            "readings, say so under Data > Description > More about one column."
+        )
     return _step_test(finding, plant)
 
 

@@ -5,6 +5,7 @@ the outcome at once. No test can expose every such controller: these are the sig
 cannot. `sign` is that of the estimate, and of the reaction that would imitate it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,8 @@ _LATER = 2.3  # and that of the part of an effect that comes after the move
 _FIRM = 3.5  # and of the best of many inputs, or of evidence that is suspect
 _HINT = 1.2  # and of a reaction that cannot be dismissed
 _LATER_SHARE = 0.45  # of the evidence for the part that comes at once
+_SOME_LATER_SHARE = 0.2  # and for a lever that is not known to have a controller
+_CLOSE = 0.5  # the share of the outcome's variance that a lever must repeat to be tracking it
 _LASTING = 0.4  # the autocorrelation of upsets that last
 _HELD = 0.75  # the share of rows in which a set-point stands still
 _FORGETFUL = 0.2  # the autocorrelation of a lever that is set afresh each step
@@ -59,6 +62,27 @@ def is_an_effect(study: Study, sign: int, inputs: list[str]) -> bool:
     return _lasts_while_held(study, sign) or _arrives_later(study, sign) or _ignores_upsets(study, sign)
 
 
+def is_unlike_a_controller(study: Study, sign: int, inputs: list[str]) -> bool:
+    """Weaker signs than those of `is_an_effect`. A loop with a pump at its limits, or paced to a load, can fake them.
+
+    A lever that tracks the outcome's upsets leaves the noise without persistence, but so do results days apart.
+    """
+    if study.sites is not None:
+        return False
+    lasting, at_once = study.process.memory.sum() > _LASTING, sign * timing(study).at_once
+    if lasting and share_moving(study.level) > 0.9 and _later(study, sign) > _SOME_LATER_SHARE * max(at_once, 1):
+        return True
+    loose = at_once**2 < _CLOSE * (at_once**2 + len(study.rows))
+    if not (loose and (lasting or np.diff(study.rows).mean() > 1.5)):
+        return False
+    lever = sign * study.process.whitened(study.level)
+    for name, witness, known in _witnesses(study, inputs):
+        present = np.sign(t_statistic(study.outcome, witness, known)) * study.series[name][study.rows]
+        if t_statistic(lever, study.process.whitened(present), np.c_[known, study.outcome]) < -_FIRM:
+            return True
+    return False
+
+
 def follows_readings(study: Study, sign: int) -> float:
     """A t statistic. Upsets last, so even a fast controller tends to move after a high reading."""
     if study.sites is not None:
@@ -68,7 +92,7 @@ def follows_readings(study: Study, sign: int) -> float:
     return sign * t_statistic(study.level, last_reading, np.column_stack([before, *others]))
 
 
-def mirrors(study: Study) -> bool:
+def mirrors(study: Study, most_unmatched: float = 0.2) -> bool:
     """Whether the lever copies the outcome of its own step, as a fast controller does.
 
     It then matches the outcome closely and leaves the inputs nothing to explain, though it may follow them.
@@ -80,7 +104,7 @@ def mirrors(study: Study) -> bool:
         return False
     follows_inputs = unexplained(others, lever).var() < 0.85 * lever.var()
     wanders = np.diff(lever).var() < 1.4 * lever.var() and share_moving(lever) > 0.5
-    return bool((unmatched < 0.2 and follows_inputs) or (match > 0.975 and wanders))
+    return bool((unmatched < most_unmatched and follows_inputs) or (match > 0.975 and wanders))
 
 
 def _arrives_later(study: Study, sign: int) -> bool:
@@ -89,12 +113,17 @@ def _arrives_later(study: Study, sign: int) -> bool:
     A lever that tracks the outcome's upsets can fake a small part, as a second gauge of them. It then leaves the noise
     without persistence, so more is asked in that case.
     """
+    at_once, lasting = sign * timing(study).at_once, study.process.memory.sum() > _LASTING
+    if at_once < -CLEAR or (not lasting and mirrors(study, _CLOSE)):
+        return False
+    return _later(study, sign) > max(_LATER if lasting else _FIRM, _LATER_SHARE * at_once)
+
+
+def _later(study: Study, sign: int) -> float:
+    """The t statistic of the part of the effect that comes after the move."""
     response = Response(0, 1) if study.response == Response() else study.response
     arrived = study.process.whitened(response.of(study.series[study.column], study.rows))
-    later = sign * t_statistic(study.outcome, arrived, np.c_[study.process.whitened(study.level), study.others])
-    at_once = sign * timing(study).at_once
-    needed = _FIRM if study.process.memory.sum() < _LASTING else _LATER
-    return at_once > -CLEAR and later > max(needed, _LATER_SHARE * at_once)
+    return sign * t_statistic(study.outcome, arrived, np.c_[study.process.whitened(study.level), study.others])
 
 
 def _lasts_while_held(study: Study, sign: int) -> bool:
@@ -110,15 +139,18 @@ def _lasts_while_held(study: Study, sign: int) -> bool:
 
 def _ignores_an_input(study: Study, sign: int, inputs: list[str]) -> bool:
     """A controller cannot tell why a reading is high, so it answers to every input that moves the outcome."""
+    lever = sign * study.process.whitened(study.level)
+    return any(_ignores(lever, study.outcome, witness, known) for _, witness, known in _witnesses(study, inputs))
+
+
+def _witnesses(study: Study, inputs: list[str]) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    """Each input's name, its whitened values as they reach the outcome, and those of the other controls."""
     process, names = study.process, [name for name in study.series if name != study.column]
     arrived = [process.responses[name].of(study.series[name], study.rows) for name in names]
     known = process.whitened(np.column_stack([*arrived, terms.drift(study.rows, 1)]))
-    lever = sign * process.whitened(study.level)
-    return any(
-        _ignores(lever, study.outcome, known[:, place], np.delete(known, place, axis=1))
-        for place, name in enumerate(names)
-        if name in inputs
-    )
+    for place, name in enumerate(names):
+        if name in inputs:
+            yield name, known[:, place], np.delete(known, place, axis=1)
 
 
 def _ignores_upsets(study: Study, sign: int) -> bool:

@@ -21,6 +21,7 @@ from core.demo import tower, treatment
 from core.demo.simulation import wander
 from tests.support import describe
 
+AMBIGUOUS = "raises at once, following the load"
 ROLES = {"dose": "lever", "load": "input", "out": "outcome"}
 
 
@@ -55,25 +56,28 @@ def test_intervals_hold_the_truth_on_long_slow_records():
 
 
 @pytest.mark.parametrize("form", CONTROLLERS)
-def test_a_controller_whose_dose_lowers_the_outcome_never_raises(form):
-    assert "raises" not in set(trials([form], range(500, 502), dose=True, sizes=[126]).verdict)
-
-
-@pytest.mark.parametrize("form", [form for form in CONTROLLERS if not form.startswith(("same step", "averaged"))])
-def test_one_that_reacts_after_the_reading_needs_no_description(form):
+def test_a_controller_whose_dose_lowers_the_outcome_never_raises_though_only_roles_are_described(form):
     assert "raises" not in set(trials([form], range(500, 503), sizes=[126]).verdict)
 
 
-def test_a_rise_that_the_record_cannot_vouch_for_depends_on_the_description():
-    known = simulate("raises at once, following the load", 730, 500)
-    found = finding(known.table, known.plant)
-    assert found.verdict == "raises" and "provided that no controller" in words.sentence(found, known.plant)
-    assert finding(known.table, known.plant.with_column("dose", controlled=True)).doubt == "feedback"
+@pytest.mark.parametrize("means", [None, "dose"])
+def test_a_rise_that_a_controller_would_imitate_is_called_only_once_the_description_says_there_is_none(means):
+    known = simulate(AMBIGUOUS, 730, 500)
+    plant = known.plant.with_column("dose", means=means)
+    withheld = finding(known.table, plant)
+    assert withheld.doubt == "feedback" and "neither a controller nor a person" in remedy(withheld, plant)
+    found = finding(known.table, plant.with_column("dose", controlled=False))
+    assert found.verdict == "raises" and "provided that no controller" in words.sentence(found, plant)
+
+
+def test_saying_that_there_is_no_controller_does_not_hide_one_that_the_record_shows():
+    known = simulate("next step, exact", 730, 500)
+    assert finding(known.table, known.plant.with_column("dose", controlled=False)).verdict != "raises"
 
 
 @pytest.mark.slow
 def test_nor_does_it_in_a_long_record():
-    assert "raises" not in set(trials(CONTROLLERS, range(500, 503), dose=True, sizes=[730]).verdict)
+    assert "raises" not in set(trials(CONTROLLERS, range(500, 503), sizes=[730]).verdict)
 
 
 def test_a_dose_that_rises_with_the_reading_of_its_own_step_gets_a_step_test():
@@ -83,7 +87,7 @@ def test_a_dose_that_rises_with_the_reading_of_its_own_step_gets_a_step_test():
     assert found.evidence.interval.effect > 0 > found.evidence.interval.low
 
 
-@pytest.mark.parametrize("form", RAISING)
+@pytest.mark.parametrize("form", [form for form in RAISING if form != AMBIGUOUS])
 def test_a_true_rise_is_called(form):
     assert trials([form], range(500, 504), sizes=[730]).right.mean() >= 0.75
 

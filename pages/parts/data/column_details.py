@@ -17,6 +17,7 @@ _LINKS = {
     "part_of": "It is part of",
     "restates": "It restates",
 }
+_CONTROLLED = {None: "Not known", True: "Yes", False: "No, it is set regardless of them"}
 _CHOICES = {
     "blank": ("A blank means", {"missing": "No reading", "zero": "Zero"}),
     "zero": ("A 0 means", {"value": "Zero", "missing": "No reading"}),
@@ -81,8 +82,14 @@ def _use_fields(column: Column) -> dict[str, Any]:
     with st.container(horizontal=True):
         fields["category"] = st.checkbox("A category, such as a chemical's name", column.category)
         fields["totaliser"] = st.checkbox("A running total, to be used as its rate per hour", column.totaliser)
-        if column.role == "lever" and column.means != "dose":
-            fields["controlled"] = st.checkbox("A controller sets it from the readings", column.controlled)
+    if column.role == "lever":
+        fields["controlled"] = st.selectbox(
+            "Does a controller or a person set it from the readings?",
+            _CONTROLLED,
+            list(_CONTROLLED).index(column.controlled),
+            _CONTROLLED.__getitem__,
+            width=420,
+        )
     if column.formula:
         fields["formula"] = st.text_input("Formula", column.formula, help=show.plain(FORMULA_HELP)) or column.formula
     return fields
