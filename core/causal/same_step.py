@@ -69,6 +69,8 @@ def is_unlike_a_controller(study: Study, sign: int, inputs: list[str]) -> bool:
     """
     if study.sites is not None:
         return False
+    if _opposes_the_loads(study, sign, inputs):
+        return True
     lasting, at_once = study.process.memory.sum() > _LASTING, sign * timing(study).at_once
     if lasting and share_moving(study.level) > 0.9 and _later(study, sign) > _SOME_LATER_SHARE * max(at_once, 1):
         return True
@@ -153,6 +155,23 @@ def _witnesses(study: Study, inputs: list[str]) -> Iterator[tuple[str, np.ndarra
             yield name, known[:, place], np.delete(known, place, axis=1)
 
 
+def _opposes_the_loads(study: Study, sign: int, inputs: list[str]) -> bool:
+    """Whether, at a given outcome, the lever is lower the more there is of the inputs that raise the outcome.
+
+    A loop would be indifferent to them, and one paced to a load would be higher. They are taken together, since a
+    load often comes as several columns that move alike.
+    """
+    witnesses = [witness for _, witness, _ in _witnesses(study, inputs)]
+    lever, drift = sign * study.process.whitened(study.level), study.process.whitened(terms.drift(study.rows, 1))
+    each = np.column_stack([np.empty((len(lever), 0)), *witnesses])
+    load = each @ coefficients(np.c_[each, lever, drift], study.outcome)[: len(witnesses)].clip(0)
+    needed = _FIRM + np.sqrt(len(witnesses)) / 2  # their weights were chosen to fit
+    return (
+        t_statistic(study.outcome, load, np.c_[lever, drift]) > needed
+        and t_statistic(lever, load, np.c_[study.outcome, drift]) < -needed
+    )
+
+
 def _ignores_upsets(study: Study, sign: int) -> bool:
     """Nor can it be set afresh each step while the outcome has upsets that last."""
     if abs(np.mean(study.level * _previous_level(study))) > _FORGETFUL:
@@ -164,7 +183,7 @@ def _ignores_upsets(study: Study, sign: int) -> bool:
 def _ignores(lever: np.ndarray, outcome: np.ndarray, witness: np.ndarray, known: np.ndarray) -> bool:
     """Whether `witness` moves the outcome, and the lever follows far less than it follows the outcome's other moves.
 
-    A lever that clearly goes the other way proves nothing: a dose paced to a load can outweigh that load.
+    A lever that goes the other way almost as clearly proves nothing: a dose paced to a load can outweigh that load.
     """
     moves = t_statistic(outcome, witness, known)
     witness = np.sign(moves) * witness
@@ -172,7 +191,7 @@ def _ignores(lever: np.ndarray, outcome: np.ndarray, witness: np.ndarray, known:
         abs(moves) > _FIRM
         and t_statistic(lever, outcome, np.c_[known, witness]) > 0
         and t_statistic(lever, witness, np.c_[known, outcome]) < -_FIRM
-        and t_statistic(lever, witness, known) > -CLEAR
+        and t_statistic(lever, witness, known) > -max(CLEAR, abs(moves) / 2)
     )
 
 

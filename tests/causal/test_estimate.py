@@ -70,6 +70,13 @@ def test_a_rise_that_a_controller_would_imitate_is_called_only_once_the_descript
     assert found.verdict == "raises" and "provided that no controller" in words.sentence(found, plant)
 
 
+def test_cycles_are_mostly_seen_to_raise_a_towers_blowdown_from_roles_alone():
+    examples = [tower.simulate(seed) for seed in range(12)]
+    plant = describe({name: column.role for name, column in examples[0].plant.columns.items()}, step="1d")
+    verdicts = [finding(one.table, plant, "cycles", name).verdict for one in examples for name in plant.outcomes]
+    assert verdicts.count("raises") >= 0.75 * len(verdicts) and set(verdicts) <= {"raises", "cannot tell"}
+
+
 def test_saying_that_there_is_no_controller_does_not_hide_one_that_the_record_shows():
     known = simulate("next step, exact", 730, 500)
     assert finding(known.table, known.plant.with_column("dose", controlled=False)).verdict != "raises"
