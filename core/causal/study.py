@@ -13,8 +13,8 @@ from core.causal.process import Process, fit_process
 from core.causal.response import Response
 from core.causal.timescale import Scale, study_scale
 from core.models.design import are_events
-from core.models.families.learner import evenly
 from core.plant import Plant
+from core.sampling import evenly
 
 FEWEST_TO_ESTIMATE = 10
 _MOST_LEVELS = 6  # of a category

@@ -6,9 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.charts.style import CHOSEN, GOOD, MEASURED, MODEL, add_limits, faded, figure, plain
-from core.models.families.learner import evenly
 from core.models.response_history import Settings
 from core.plant import Plant
+from core.sampling import evenly
 from core.scenarios.chance import CLOSE
 from core.scenarios.lever_map import LeverMap
 from core.scenarios.saved import SavedAnswer, SavedScenario

@@ -18,9 +18,9 @@ from core.charts.style import (
     thinned,
 )
 from core.models.design import are_events
-from core.models.families.learner import evenly
 from core.models.recipe import LABELS
 from core.plant import Plant
+from core.sampling import evenly
 from core.text import with_unit
 
 _MOST_POINTS = 900  # more would make the browser switch to WebGL, of which it allows few charts a page

@@ -97,13 +97,14 @@ def predict(store: Store, plant: str, start: str | None, file: Path | None, as_c
     """Estimates and forecasts, with 90% intervals."""
     from core.workflows import predicting
     from core.workflows.runs import find_run
+    from core.workflows.stored_models import changes_since
 
     if start and file:
         raise OutfallError("Give either --from or --input, not both.")
     data = plant_data(store, plant)
     run = find_run(data)
     if file:
-        from core.workflows.importing import read_rows
+        from core.workflows.new_rows import read_rows
 
         rows = read_rows(data, file.name, file.read_bytes())
         table = predicting.predict_rows(data, rows)
@@ -113,7 +114,7 @@ def predict(store: Store, plant: str, start: str | None, file: Path | None, as_c
         table = predicting.predictions(data, parse_time(start) if start else None)
         if silent := predicting.silent_sensors(data):
             note(silent)
-    for sentence in predicting.changes_since(data, run):
+    for sentence in changes_since(data, run):
         note(f"{sentence} Train again to bring it up to date.")
     if run.value.provisional:
         note("The model is provisional: its training has not finished.")
@@ -132,7 +133,7 @@ def runs(store: Store, plant: str, compared: int | None, used: int | None, roll_
     from core.workflows import comparing
     from core.workflows import runs as service
     from core.workflows.actors import os_user
-    from core.workflows.predicting import check_usable
+    from core.workflows.stored_models import check_usable
 
     data = plant_data(store, plant)
     if (compared is not None) + (used is not None) + roll_back > 1:

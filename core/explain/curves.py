@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from core.explain.contributions import BACKGROUND_ROWS, choose_background, coalitions, contributions
-from core.models.families.learner import evenly
 from core.models.response import Response, ResponseModel
 from core.models.response_history import Layout, remembered
+from core.sampling import evenly
 
 _POINTS_ON_CURVE = 41
 _MODEL_RUNS = 400_000  # for one outcome; it sets how many rows of a long record are explained

@@ -9,10 +9,10 @@ import pandas as pd
 from core.models.clock import Cell
 from core.models.design import Design, are_events
 from core.models.families import FAMILIES, Inputs, Learner, Settings
-from core.models.families.learner import evenly
 from core.models.features import Cases, Framing, Known
 from core.models.folds import Fold
 from core.models.study import Study
+from core.sampling import evenly
 
 WITHIN = 6.0  # SDs; a wilder input counts as this far out, so that a faulty sensor cannot throw a prediction
 

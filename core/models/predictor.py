@@ -11,12 +11,12 @@ from core.models import blend, intervals
 from core.models.clock import Cell, clock_of, evidence, hindsight
 from core.models.design import Design, are_events
 from core.models.families import FAMILIES, Learner
-from core.models.families.learner import evenly
 from core.models.features import Framing, Known, rows_read
 from core.models.fitting import joint, single
 from core.models.intervals import QUANTILES, Calibration
 from core.models.recent import reach
 from core.models.rows import extended, row_keys
+from core.sampling import evenly
 
 RULES = ("naive", "median", "pattern")
 COLUMNS = ["outcome", "horizon", "prediction", "low", "high", "measured", "naive", *QUANTILES]

@@ -9,13 +9,13 @@ import pandas as pd
 from core.errors import OutfallError
 from core.models.design import are_events
 from core.models.families import FAMILIES
-from core.models.families.learner import evenly
 from core.models.folds import Fold, forward_folds, site_folds
 from core.models.response import Response, ResponseModel, Restatement, Scale, carried, filled_histories
 from core.models.response_choice import REFITS, Cases, fit_response
 from core.models.response_history import Layout, hold, lay_out, remembered
 from core.plant import Meaning, Plant
 from core.quality.filling import fit_filler
+from core.sampling import evenly
 from core.text import counted, listed
 
 LEAST_RESULTS = 20

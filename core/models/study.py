@@ -8,12 +8,12 @@ import pandas as pd
 from core.errors import OutfallError
 from core.models.clock import Cell
 from core.models.design import Design, are_events, fit_design, lag
-from core.models.families.learner import evenly
 from core.models.features import Known
 from core.models.folds import Fold, forward_folds, site_folds
 from core.models.recipe import Recipe
 from core.models.rows import extended, select_period
 from core.plant import Plant
+from core.sampling import evenly
 from core.text import counted
 
 FEWEST_RESULTS = 20

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from core.models.families.learner import evenly
 from core.models.response import ResponseModel
 from core.models.response_history import Setting, Settings
 from core.plant import Plant
+from core.sampling import evenly
 from core.scenarios.settings import levers, round_step
 from core.scenarios.support import near
 from core.text import listed

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from core.models.families import Inputs, Learner
-from core.models.families.learner import evenly
 from core.models.folds import site_folds
+from core.sampling import evenly
 from core.scenarios.catchment_storms import Storms
 
 TRUST = np.array([0, 0.5, 1])  # the regression's share in an estimate; the rest is the median site

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.models.families.learner import evenly
 from core.models.folds import site_folds
+from core.sampling import evenly
 from core.scenarios.catchment import HIGH, LOW
 from core.scenarios.catchment_model import CatchmentModel, fit, logarithm, runoff_coefficient, site_weights
 from core.scenarios.catchment_storms import M3_PER_MM_HA, Storms

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from core.errors import OutfallError
-from core.models.families.learner import evenly
 from core.models.response import ResponseModel
 from core.models.response_history import hold, remembered
 from core.permit import loads
@@ -18,6 +17,7 @@ from core.permit.compliance import breaks
 from core.permit.figures import period_figures
 from core.permit.periods import SPAN_OF, span_starts
 from core.plant import Basis, Limit, Plant
+from core.sampling import evenly
 from core.scenarios.answers import refit_shifts
 from core.scenarios.tolerance import independent_count, tolerance_limits
 

@@ -11,9 +11,10 @@ from core.store.collection import Entry
 from core.store.runs import Run
 from core.text import counted, listed, moment, percent
 from core.workflows.data import Snapshot
-from core.workflows.predicting import EARLIEST, NeedsRetraining, predictions
+from core.workflows.predicting import EARLIEST, predictions
 from core.workflows.runs import find_run, in_service, runs_of
 from core.workflows.standings import judged_on, serving_scores
+from core.workflows.stored_models import NeedsRetraining
 
 _COLUMNS = ["outcome", "horizon", "results", "mae_in_service", "mae_candidate", "change", "verdict"]
 _LEAST_CHANGE = 0.01  # of the error; two near-identical models can differ consistently by less

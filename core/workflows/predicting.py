@@ -1,33 +1,24 @@
 """Predictions from a plant's model: for its record, and for a file of new rows."""
 
-import threading
 from datetime import datetime
 from importlib.metadata import version
 
 import pandas as pd
-from cachetools import LRUCache, cached
 
 from core.errors import OutfallError
-from core.log import log
-from core.models.design import are_events, lag
-from core.models.predictor import COLUMNS, Plan, Predictor
+from core.models.design import are_events
+from core.models.predictor import COLUMNS, Plan
 from core.models.rows import steps_from
-from core.plant import MODELLED, Plant
+from core.plant import Plant
 from core.record.table import step_start
-from core.store.collection import Entry
-from core.store.database import Store
 from core.store.forecasts import keep_forecasts, read_forecasts
-from core.store.runs import Run, read_plan, read_predictor
 from core.text import listed
 from core.workflows.checking import model_table
 from core.workflows.data import Snapshot, fingerprint_of, per_snapshot
-from core.workflows.runs import find_run, run_name
+from core.workflows.runs import find_run
+from core.workflows.stored_models import plan_of, stored_predictor, usable_folder
 
 EARLIEST = datetime(1700, 1, 1)  # as a start: every row, dated or not
-
-
-class NeedsRetraining(OutfallError):
-    """The model cannot answer as things now stand. Its recipe can be trained again."""
 
 
 def predictions(data: Snapshot, start: datetime | None = None, run_id: int | None = None) -> pd.DataFrame:
@@ -36,13 +27,13 @@ def predictions(data: Snapshot, start: datetime | None = None, run_id: int | Non
     Without `start`, only the newest estimate and forecasts. Where rows have no dates, `time` is the sample or row
     number and any `start` gives them all. Inside the training period a prediction is out of fold, or absent.
     """
-    folder = _folder(data, find_run(data, run_id))
+    folder = usable_folder(data, find_run(data, run_id))
     return _newest(data, folder) if start is None and run_id is None else _predictions(data, folder, start)
 
 
 def sampled_predictions(data: Snapshot, start: datetime, results: int) -> pd.DataFrame:
     """Those of `predictions` that have a result, and of each outcome's at most `results`, evenly spread."""
-    return _predictions(data, _folder(data, find_run(data)), start, results)
+    return _predictions(data, usable_folder(data, find_run(data)), start, results)
 
 
 @per_snapshot(32)
@@ -58,7 +49,7 @@ def _newest(data: Snapshot, folder: str) -> pd.DataFrame:
 
 @per_snapshot(8)
 def _predictions(data: Snapshot, folder: str, start: datetime | None, results: int = 0) -> pd.DataFrame:
-    predictor = _predictor(data.store, folder)
+    predictor = stored_predictor(data.store, folder)
     table = _window(data, predictor.plan, start)
     if table.empty:
         raise OutfallError("None of the model's columns has a reading. Add data, or restore a withdrawn import.")
@@ -76,7 +67,7 @@ def predict_rows(data: Snapshot, rows: pd.DataFrame, run_id: int | None = None) 
     Events stand alone. Other rows take their dated place in the record or, without dates, follow its end, and each
     gets the predictions that would have been made once it was known.
     """
-    predictor = _predictor(data.store, _folder(data, find_run(data, run_id)))
+    predictor = stored_predictor(data.store, usable_folder(data, find_run(data, run_id)))
     plant = predictor.plan.design.plant
     given = _numbers(rows, predictor.plan)
     table, positions = (given, range(len(given))) if are_events(plant) else _in_record(data, predictor.plan, given)
@@ -102,80 +93,6 @@ def silent_sensors(data: Snapshot) -> str | None:
     if not silent:
         return None
     return f"There is no recent reading of {listed(silent)}. The model does without, and widens its intervals to match."
-
-
-def plan_of(data: Snapshot, run: Entry[Run]) -> Plan:
-    """What a run's model is made of. Reading it loads no model library."""
-    if not run.value.folder:
-        raise OutfallError(f"{run_name(run)} has no finished model.")
-    return _plan(data.store, run.value.folder)
-
-
-def check_usable(data: Snapshot, run: Entry[Run]) -> None:
-    """Raise `NeedsRetraining` if the run's model no longer suits the description, or cannot be loaded."""
-    _predictor(data.store, _folder(data, run))
-
-
-def changes_since(data: Snapshot, run: Entry[Run]) -> list[str]:
-    """What has changed in the description that the run's model does not know of, each as a sentence."""
-    design, now = plan_of(data, run).design, data.plant
-    then, modelled = design.plant, now.named(*MODELLED)
-    gone = [name for name in design.columns if name not in modelled and name not in then.outcomes]
-    new = [
-        name
-        for name in modelled
-        if name not in then.named(*MODELLED) or (name in now.outcomes) > (name in then.outcomes)
-    ]
-    sentences = {
-        "The model learnt from {}, now left out, and treats that as a dead sensor.": map(then.label, gone),
-        "The model was trained before {} got a new role.": map(now.label, new),
-        "The model has no forecast for {} ahead.": (h for h in now.horizons if h not in then.horizons),
-    }
-    return [sentence.format(names) for sentence, items in sentences.items() if (names := listed(items))]
-
-
-def _folder(data: Snapshot, run: Entry[Run]) -> str:
-    design, now = plan_of(data, run).design, data.plant
-    then = design.plant
-    if then.step_length != now.step_length or are_events(then) != are_events(now):
-        raise NeedsRetraining("The plant's time step has changed since this model was trained. Train it again.")
-    if set(then.outcomes).intersection(design.channels).isdisjoint(now.outcomes):
-        raise NeedsRetraining("None of the outcomes that this model learnt is an outcome any more. Train it again.")
-    for name in set(design.columns).intersection(now.named(*MODELLED)):
-        before, after = then.columns[name], now.columns[name]
-        later = after.role != "outcome" or before.role == "outcome"
-        if (before.formula, before.totaliser, before.is_text) != (after.formula, after.totaliser, after.is_text) or (
-            later and lag(now, name, "0d") > lag(then, name, "0d")
-        ):
-            raise NeedsRetraining(
-                f"{now.label(name)} is worked out differently, or known later, than when this model was trained. "
-                "Train it again."
-            )
-    return run.value.folder or ""
-
-
-@cached(LRUCache(16), lock=threading.Lock())
-def _plan(store: Store, folder: str) -> Plan:
-    try:
-        return read_plan(store, folder)
-    except Exception as error:
-        raise _unreadable(error) from error
-
-
-@cached(LRUCache(8), condition=threading.Condition())
-def _predictor(store: Store, folder: str) -> Predictor:
-    try:
-        return read_predictor(store, folder)
-    except Exception as error:  # a library that cannot read an older file may raise anything
-        raise _unreadable(error) from error
-
-
-def _unreadable(error: Exception) -> NeedsRetraining:
-    log.info("A model could not be loaded", exc_info=error)
-    return NeedsRetraining(
-        "This model cannot be loaded: its files are damaged, or the installed libraries are too new for them. "
-        "Its scores are kept. Train it again from its recipe."
-    )
 
 
 def _current(answers: pd.DataFrame, plant: Plant) -> pd.DataFrame:

@@ -8,7 +8,8 @@ import pytest
 from core.intake.reading import Upload
 from core.intake.values import text_key
 from core.workflows.data import record, snapshot
-from core.workflows.importing import import_files, read_rows
+from core.workflows.importing import import_files
+from core.workflows.new_rows import read_rows
 from core.workflows.plants import describe as redescribe
 from tests.intake.files import read
 from tests.support import ENGINEER, describe

@@ -10,8 +10,10 @@ from core.errors import Forbidden, OutfallError
 from core.intake.reading import Upload
 from core.workflows import habits, listing, watching
 from core.workflows.data import snapshot
-from core.workflows.importing import enter_results, import_files, read_rows
+from core.workflows.importing import import_files
+from core.workflows.new_rows import read_rows
 from core.workflows.plants import create_plant, list_plants, plant_named
+from core.workflows.typed_results import enter_results
 from tests.intake.files import workbook
 from tests.support import ADMIN, ENGINEER, VIEWER, cli, cli_table, describe
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core.models.families import FAMILIES, PRESETS, Inputs, Learner
-from core.models.families.learner import evenly
+from core.sampling import evenly
 from tests.support import ROOT
 
 RELOAD = """

@@ -11,10 +11,11 @@ from core.store.plants import PLANTS
 from core.workflows.comparing import compare
 from core.workflows.data import snapshot
 from core.workflows.plants import describe as redescribe
-from core.workflows.predicting import NeedsRetraining, changes_since, predict_rows, predictions
+from core.workflows.predicting import predict_rows, predictions
 from core.workflows.responses import in_use
 from core.workflows.runs import in_service, put_in_service, roll_back, runs_of, undecided_run
 from core.workflows.standings import leaderboard, skill_sentences
+from core.workflows.stored_models import NeedsRetraining, changes_since
 from core.workflows.training import train
 from tests.models.plants import DAILY, STORMS, daily, storms, trained, without_response_model
 from tests.support import ENGINEER, VIEWER, add_table, cli, cli_table, make_plant

@@ -34,9 +34,9 @@ def trained(store, monkeypatch):
 
 def after_a_restart(data):
     """The newest predictions, and whether a model had to be loaded for them."""
-    for remembered in (predicting._newest, predicting._predictions, predicting._predictor):
+    for remembered in (predicting._newest, predicting._predictions, predicting.stored_predictor):
         remembered.cache_clear()
-    return predictions(data), bool(predicting._predictor.cache)
+    return predictions(data), bool(predicting.stored_predictor.cache)
 
 
 def test_kept_predictions_need_no_model_and_never_outlive_what_they_came_from(store, trained):

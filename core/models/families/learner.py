@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from core.models.families.registry import FAMILIES, Setting, Settings
+from core.sampling import evenly
 
 
 @dataclass(frozen=True)
@@ -109,14 +110,6 @@ class _Saved:
     settings: dict[str, Setting]
     seed: int
     scales: dict[str, list[list[float]]]
-
-
-def evenly(rows: np.ndarray, most: int) -> np.ndarray:
-    """At most `most` of `rows`, spread evenly but on no fixed stride, which could keep to one time of day."""
-    if len(rows) <= most:
-        return rows
-    edges = np.linspace(0, len(rows), most + 1).astype(int)
-    return rows[np.random.default_rng(0).integers(edges[:-1], edges[1:])]
 
 
 def _mean_and_spread(values: np.ndarray) -> np.ndarray:

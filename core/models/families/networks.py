@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from core.models.families.learner import Inputs, Watched, evenly
+from core.models.families.learner import Inputs, Watched
 from core.models.families.registry import Settings
+from core.sampling import evenly
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # with them, a row's result depends on the rows beside it

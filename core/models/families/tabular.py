@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from core.models.families.learner import Inputs, Watched, evenly
+from core.models.families.learner import Inputs, Watched
 from core.models.families.registry import Settings
 from core.models.families.splines import Splines
+from core.sampling import evenly
 
 Array = np.ndarray
 _PENALTIES = np.logspace(-2, 4.5, 14)

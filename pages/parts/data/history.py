@@ -6,7 +6,8 @@ from core.store.collection import Entry
 from core.store.imports import Import
 from core.text import counted, moment
 from core.workflows import habits, listing
-from core.workflows.importing import TYPED, set_withdrawn
+from core.workflows.importing import set_withdrawn
+from core.workflows.typed_results import TYPED
 from pages.parts import show
 from pages.parts.context import Context, next_step
 from pages.parts.data import pending

@@ -6,8 +6,8 @@ import streamlit as st
 
 from core.store.database import now
 from core.text import counted
-from core.workflows.importing import enter_results
 from core.workflows.listing import next_sample, usually_typed
+from core.workflows.typed_results import enter_results
 from pages.parts import show
 from pages.parts.context import Context
 

@@ -8,7 +8,7 @@ import streamlit as st
 from core.models.design import are_events
 from core.plant import Plant, duration
 from core.text import ahead_text, listed, moment, number
-from core.workflows.importing import read_rows
+from core.workflows.new_rows import read_rows
 from core.workflows.predicting import EARLIEST, missing_columns, predict_rows, predictions, silent_sensors
 from core.workflows.runs import in_service
 from pages.parts import show

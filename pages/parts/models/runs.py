@@ -8,8 +8,8 @@ from core.store.collection import Entry
 from core.store.runs import Run
 from core.text import ahead_text, listed, moment, quantity
 from core.workflows.comparing import compare, run_table
-from core.workflows.predicting import check_usable
 from core.workflows.runs import find_run, in_service, put_in_service, roll_back, run_name, runs_of, service_history
+from core.workflows.stored_models import check_usable
 from pages.parts import show
 from pages.parts.context import Context
 from pages.parts.models.service import retrain_prompt

@@ -6,8 +6,8 @@ from core.store.collection import Entry
 from core.store.runs import Run
 from core.text import Tone
 from core.workflows.cause_jobs import find_causes_after
-from core.workflows.predicting import NeedsRetraining, changes_since, check_usable
 from core.workflows.runs import undecided_run
+from core.workflows.stored_models import NeedsRetraining, changes_since, check_usable
 from core.workflows.training import start_retraining
 from pages.parts import show
 from pages.parts.context import Context

@@ -6,8 +6,8 @@ import streamlit as st
 from core.permit.health import FEWEST_RESULTS
 from core.plant import Plant, duration
 from core.text import ahead_text, day, number, percent, quantity
-from core.workflows.predicting import NeedsRetraining, check_usable
 from core.workflows.runs import in_service
+from core.workflows.stored_models import NeedsRetraining, check_usable
 from core.workflows.track_record import Health, model_health
 from pages.parts import show
 from pages.parts.context import Context, link, next_step
