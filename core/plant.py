@@ -28,6 +28,8 @@ Meaning = Literal[
 Positive = Annotated[float, Meta(gt=0)]
 NotNegative = Annotated[float, Meta(ge=0)]
 
+FEWEST_RESULTS = 20  # of an outcome, for any model
+LINKS = ("source", "reference", "part_of", "restates")  # the keys of a column that name another
 MODELLED: tuple[Role, ...] = ("outcome", "lever", "input", "state")
 _SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
@@ -72,6 +74,10 @@ class Limit(_Part, frozen=True, kw_only=True):
             raise OutfallError("A limit must be a number.")
         if self.max is not None and self.min is not None and self.min > self.max:
             raise OutfallError(f"A limit's minimum ({self.min:g}) cannot be above its maximum ({self.max:g}).")
+
+    @property
+    def noun(self) -> str:
+        return "limit" if self.kind == "permit" else "target"
 
 
 class Column(_Part, frozen=True, kw_only=True):
@@ -180,7 +186,7 @@ class Plant(_Part, frozen=True, kw_only=True):
 
     def _check_links(self) -> None:
         for name, column in self.columns.items():
-            links = [column.source, column.reference, column.part_of, column.restates]
+            links = [getattr(column, key) for key in LINKS]
             for other in filter(None, [*links, *(limit.flow for limit in column.limits)]):
                 if other == name or other not in self.columns:
                     raise OutfallError(f'Column "{name}" refers to "{other}", which is not another described column.')

@@ -1,15 +1,14 @@
 """A plant's description in an operator's words."""
 
 from core.plant import Plant, duration
-from core.text import counted, length_text, listed
+from core.text import length_text, listed, some_of
 
 _LINKS = {"reference": "checked against", "source": "comes from", "part_of": "part of", "restates": "restates"}
 
 
 def headline(plant: Plant) -> str:
     def some(names: list[str]) -> str:
-        labels = [plant.label(name) for name in names]
-        return listed(labels if len(labels) <= 5 else [*labels[:4], counted(len(labels) - 4, "other")])
+        return some_of(map(plant.label, names), 5)
 
     if not plant.outcomes:
         return "No column is an outcome yet. Set the role of the columns that measure the discharge to Outcome."

@@ -73,3 +73,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def listed(items: Iterable[str], joiner: str = "and") -> str:
     *first, last = list(items) or [""]
     return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def some_of(items: Iterable[str], most: int, rest: str = "other") -> str:
+    """'A, B and 3 others': a list of at most `most` parts."""
+    every = list(items)
+    return listed(every if len(every) <= most else [*every[: most - 1], counted(len(every) - most + 1, rest)])

@@ -1,3 +1,5 @@
+"""Causes: what moves each outcome, and how sure that is."""
+
 from core.causal.controls import causes
 from pages.parts.causes.detail import one_cause
 from pages.parts.causes.drivers import drivers, overview

@@ -1,3 +1,5 @@
+"""Models: train them, compare them, predict with them and choose the one in service."""
+
 from core.workflows.runs import runs_of
 from core.workflows.training import JOB_TITLE
 from pages.parts.choosing import choose_section

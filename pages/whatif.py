@@ -1,3 +1,5 @@
+"""What-if: move the levers, see where the outcomes would settle, and find the best setting."""
+
 import streamlit as st
 
 from core.workflows.cause_jobs import causes_are_due, check_model

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from core.text import length_text, listed, number, percent, quantity
+from core.text import length_text, listed, number, percent, quantity, some_of
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,7 @@ def test_lists():
 )
 def test_a_length_of_time_has_the_longest_unit_that_suits_it(hours, text):
     assert length_text(timedelta(hours=hours)) == text
+
+
+def test_a_long_list_is_cut_but_never_for_one_item():
+    assert [some_of(items, 3) for items in ("abc", "abcd")] == ["a, b and c", "a, b and 2 others"]

@@ -83,8 +83,8 @@ def note(text: str) -> None:
     click.echo(text, err=True)
 
 
-def parse_time(text: str) -> pd.Timestamp:
-    """An ISO time in the plant's clock."""
+def parse_time(text: str, *, ends: bool = False) -> pd.Timestamp:
+    """An ISO time in the plant's clock. A day or month that `ends` a period is taken whole."""
     import pandas as pd
 
     try:
@@ -95,7 +95,7 @@ def parse_time(text: str) -> pd.Timestamp:
         raise OutfallError(
             f'"{text}" is not a time in the plant\'s clock. Write it like 2024-03-31 or 2024-03-31T14:00.'
         )
-    return time
+    return pd.Period(text).end_time.floor("s") if ends and len(text) <= len("2024-03-31") else time
 
 
 def print_table(

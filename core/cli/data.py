@@ -131,6 +131,11 @@ def _report(outcome: Outcome) -> None:
         warnings = warnings_of(addition.reading)
         advice = ['To give a text a meaning, import the file again with, say, --map "TEXT=<0.02".']
         lines = [*addition.notes, *(f"Warning: {text}" for text in warnings)]
+        lines += [
+            f"{choice.label}. If headings come out garbled, import the file again with --encoding."
+            for choice in addition.reading.choices
+            if choice.key.startswith("encoding") and choice.chosen != "utf-8"
+        ]
         lines += advice if len(warnings) > len(addition.reading.warnings) else []
         note("\n  ".join([f'{name}: {"read again for" if addition.reread else "imported into"} "{plant}".', *lines]))
     for text in outcome.notes:

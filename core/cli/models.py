@@ -56,7 +56,8 @@ def train(
     options |= {
         "models": [name.strip().lower() for name in models.split(",") if name.strip()],
         "search": search_seconds or training.SEARCH_SECONDS * search,
-        **{name: parse_time(text).to_pydatetime() for name, text in (("start", start), ("end", end)) if text},
+        "start": parse_time(start).to_pydatetime() if start else None,
+        "end": parse_time(end, ends=True).to_pydatetime() if end else None,
     }
     run = training.train(
         store, os_user(), data.plant_id, lambda done, text: note(f"{done:4.0%} {text}"), use, **options

@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from core.plant import Plant
-from core.text import counted, listed, with_unit
+from core.text import listed, some_of, with_unit
 
 Group = Literal["harmful", "weak", "strong"]
 WEAK = 1 / 6  # of the largest weight; the effluent paper drew the line at 0.005 of about 0.03
@@ -71,10 +71,9 @@ def ranking_sentence(ranking: Ranking, plant: Plant) -> str:
     if strong is None or strong.mae <= (1 + TOLERANCE) * everything.mae:
         return f"No sensor stands out for {outcome}: it is predicted as well without the highest ranked."
     names = [plant.label(name) for name in strong.columns]
-    shown = names if len(names) <= 4 else [*names[:3], counted(len(names) - 3, "other")]
     them = "it" if len(names) == 1 else "them"
     rise = strong.mae / max(everything.mae, 1e-12) - 1
-    return f"Predicting {outcome} leans most on {listed(shown)}. Without {them} the error rises by {rise:.0%}."
+    return f"Predicting {outcome} leans most on {some_of(names, 4)}. Without {them} the error rises by {rise:.0%}."
 
 
 def attempts_table(ranking: Ranking, plant: Plant) -> pd.DataFrame:

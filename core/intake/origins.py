@@ -45,14 +45,8 @@ class Origin:
         return next(filter(None, map(point_in, (self.table.sheet, self.table.caption, self.file))), None)
 
     def label(self, level: str) -> str:
-        name = (
-            PurePath(self.file).stem
-            if level == "files"
-            else self.table.sheet
-            if level == "sheets"
-            else self.table.caption
-        )
-        return without_period(name)[:40]
+        names = {"files": PurePath(self.file).stem, "sheets": self.table.sheet}
+        return without_period(names.get(level, self.table.caption))[:40]
 
     def prefixed(self, label: str) -> "Origin":
         return replace(self, pieces=[piece.prefixed(label) for piece in self.pieces])

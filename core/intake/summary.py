@@ -3,7 +3,7 @@
 import pandas as pd
 
 from core.record.readings import NOT_DETECTED, UNREAD, Record
-from core.text import counted, listed, moment
+from core.text import counted, moment, some_of
 
 
 def sentence(readings: pd.DataFrame) -> str:
@@ -26,10 +26,9 @@ def unread_texts(readings: pd.DataFrame) -> pd.DataFrame:
 
 
 def unread_sentence(unread: pd.DataFrame) -> str:
-    shown = [f'{count:,} × "{text}" in {column}' for column, text, count in unread.head(8).itertuples(index=False)]
-    rest = [counted(len(unread) - 8, "other text")] if len(unread) > 8 else []
+    shown = [f'{count:,} × "{text}" in {column}' for column, text, count in unread.itertuples(index=False)]
     cells = counted(unread["count"].sum(), "cell")
-    return f"Kept {cells} as unread text, which counts as no number: {listed(shown + rest)}."
+    return f"Kept {cells} as unread text, which counts as no number: {some_of(shown, 9, 'other text')}."
 
 
 def by_column(readings: pd.DataFrame) -> pd.DataFrame:

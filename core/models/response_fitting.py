@@ -13,12 +13,11 @@ from core.models.folds import Fold, forward_folds, site_folds
 from core.models.response import Response, ResponseModel, Restatement, Scale, carried, filled_histories
 from core.models.response_choice import REFITS, Cases, fit_response
 from core.models.response_history import Layout, hold, lay_out, remembered
-from core.plant import Meaning, Plant
+from core.plant import FEWEST_RESULTS, Meaning, Plant
 from core.quality.filling import fit_filler
 from core.sampling import evenly
 from core.text import counted, listed
 
-LEAST_RESULTS = 20
 MOST_ROWS = 4000  # for each outcome, spread over the whole record
 _LEAST_READINGS = 10
 _FEWEST_SITES = 4
@@ -85,7 +84,7 @@ def _usable_columns(table: pd.DataFrame, plant: Plant, measured: np.ndarray) -> 
         known = carried(usable, filler).notna()[measured]
         seldom = [name for name in filler.guessed if known[name].mean() < 0.2]
         needed = known.drop(columns=list(filler.guessed))
-        while needed.all(axis=1).sum() < min(len(needed) / 2, 10 * LEAST_RESULTS):
+        while needed.all(axis=1).sum() < min(len(needed) / 2, 10 * FEWEST_RESULTS):
             seldom.append(needed.mean().idxmin())
             needed = needed.drop(columns=seldom[-1])
         left_out |= dict.fromkeys(seldom, "is seldom known when the outcomes are measured")
@@ -102,8 +101,8 @@ def _is_constant(values: pd.Series) -> bool:
 
 
 def _outcome_fault(measured: pd.Series) -> str | None:
-    if len(measured) < LEAST_RESULTS:
-        return f"has {counted(len(measured), 'usable result')}, and needs {LEAST_RESULTS}"
+    if len(measured) < FEWEST_RESULTS:
+        return f"has {counted(len(measured), 'usable result')}, and needs {FEWEST_RESULTS}"
     return "has never changed" if _is_constant(measured) else None
 
 

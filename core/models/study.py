@@ -12,11 +12,10 @@ from core.models.features import Known
 from core.models.folds import Fold, forward_folds, site_folds
 from core.models.recipe import Recipe
 from core.models.rows import extended, select_period
-from core.plant import Plant
+from core.plant import FEWEST_RESULTS, Plant
 from core.sampling import evenly
 from core.text import counted
 
-FEWEST_RESULTS = 20
 _FEWEST_TO_LEARN = 6
 _FEWEST_TO_VALIDATE = 6
 _FEWEST_SITES = 3

@@ -12,7 +12,7 @@ from core.permit.forecasts import WARNING_CHANCE, is_prompt
 from core.permit.outlook_words import chance_text, outlook_text, so_far_text
 from core.permit.periods import DAY
 from core.permit.standing import Check, Standing
-from core.permit.wording import beside, exact, limit_noun, period_text
+from core.permit.wording import beside, exact, period_text
 from core.plant import Limit, Plant
 from core.text import listed, moment, quantity
 
@@ -118,7 +118,7 @@ def _breach_text(row: Any, limit: Limit) -> str:
     side = "over" if row.limit == limit.max and not row.value < row.limit else "under"
     return (
         f"{_named(row)} {'is' if row.running else 'was'} {figure}, "
-        f"{side} the {limit_noun(limit)} of {exact(row.limit, row.unit)}. {row.reason}"
+        f"{side} the {limit.noun} of {exact(row.limit, row.unit)}. {row.reason}"
     ).strip()
 
 

@@ -17,7 +17,6 @@ from core.permit.wording import (
     beside,
     beyond_text,
     bounds_text,
-    limit_noun,
     limit_unit,
     period_text,
 )
@@ -104,7 +103,7 @@ def _age(standing: Standing, status: PlantStatus) -> str:
 def _limit(check: Check, status: PlantStatus) -> Cell:
     limit, row, plant = check.term.limit, check.current, status.plant
     unit = limit_unit(plant, check.term.column, limit)
-    rule = f"{limit_noun(limit).capitalize()}: {basis_text(limit.of)} {bounds_text(limit.min, limit.max, unit)}"
+    rule = f"{limit.noun.capitalize()}: {basis_text(limit.of)} {bounds_text(limit.min, limit.max, unit)}"
     if row is None or pd.isna(row.value):
         return Cell("No figure", rule)
     gap = row.limit - row.value if row.limit == limit.max else row.value - row.limit
@@ -160,11 +159,11 @@ def _remarks(standing: Standing, plant: Plant) -> list[str]:
             said += ["Target: " * (limit.kind == "target") + text] if text else []
         if check.exceedances and check.term.span in ("day", "week"):
             lately = f" in the last {RECENT_DAYS} days" if standing.latest and standing.latest.time else ""
-            said.append(f"Outside the {limit_noun(limit)}{lately}: {counted(check.exceedances, limit.of)}.")
+            said.append(f"Outside the {limit.noun}{lately}: {counted(check.exceedances, limit.of)}.")
         elif check.current is not None and check.exceedances > (
             getattr(check.breach, "period", None) == check.current.period
         ):
-            said.append(f"The {check.term.span} before was outside the {limit_noun(limit)}.")
+            said.append(f"The {check.term.span} before was outside the {limit.noun}.")
     lab = plant.columns[name].reference
     if lab and plant.columns[lab].limits and not standing.checks:
         said.append(f"Its limit is judged on the lab's results, {plant.label(lab)}.")

@@ -71,10 +71,6 @@ def limit_text(plant: Plant, name: str, limit: Limit) -> str:
     return f"{basis_text(limit.of)} {bounds_text(limit.min, limit.max, limit_unit(plant, name, limit))}"
 
 
-def limit_noun(limit: Limit) -> str:
-    return "limit" if limit.kind == "permit" else "target"
-
-
 def frequency_text(frequency: Frequency) -> str:
     return f"{counted(frequency.samples, 'sample')} a {frequency.per}"
 

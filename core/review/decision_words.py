@@ -5,17 +5,12 @@ import pandas as pd
 from core.plant import Plant
 from core.review.decisions import FEWEST_DAYS, FollowUp, Result
 from core.scenarios.saved import SavedScenario, Savings
-from core.scenarios.support import value_text
-from core.scenarios.words import unusual_text
+from core.scenarios.words import changes_text, unusual_text
 from core.text import NOTHING, counted, day, listed, number, quantity, signed
 
 
-def changes_text(scenario: SavedScenario, plant: Plant) -> str:
-    moves = (
-        f"{plant.label(name)} from {value_text(plant, name, scenario.before[name])} to {value_text(plant, name, value)}"
-        for name, value in scenario.changes.items()
-    )
-    return listed(moves) or "no change"
+def plan_text(scenario: SavedScenario, plant: Plant) -> str:
+    return changes_text(scenario.before, scenario.changes, plant) or "no change"
 
 
 def savings_text(savings: Savings, plant: Plant) -> str:
@@ -31,7 +26,7 @@ def savings_text(savings: Savings, plant: Plant) -> str:
 
 def option(scenario: SavedScenario, plant: Plant) -> str:
     """A saved scenario with its savings, its largest effect on a limited outcome, and what speaks against it."""
-    said = [f"{scenario.name}: {changes_text(scenario, plant)}.", savings_text(scenario.savings, plant)]
+    said = [f"{scenario.name}: {plan_text(scenario, plant)}.", savings_text(scenario.savings, plant)]
     skilled = [answer for answer in scenario.answers if answer.skilled]
     if not skilled:
         said.append("The model has no skill here, so its effect on the discharge is unknown.")

@@ -103,7 +103,7 @@ def _decisions(facts: Facts) -> list[Block]:
         decision = follow.decision
         closed = f" Closed on {day(decision.closed)}." if decision.closed else ""
         about = (
-            f"{decision.owner} is to take {decision_words.changes_text(decision.scenario, facts.plant)}, "
+            f"{decision.owner} is to take {decision_words.plan_text(decision.scenario, facts.plant)}, "
             f"from {day(decision.start)}.{closed} {decision_words.moves_text(follow, facts.plant)} {decision.note}"
         )
         rows = decision_words.results_table(follow, facts.plant)
@@ -138,10 +138,10 @@ def _causes(facts: Facts) -> list[Block]:
 
 
 def _skill(facts: Facts) -> list[Block]:
-    if facts.leaderboard.empty:
+    if facts.in_service.empty:
         return ["No model has been trained yet, so there are no predictions or what-if answers. Compliance needs none."]
     caption = "Mean absolute errors on a test period that the models never saw, in each outcome's unit."
-    return [Points("How well they predict", facts.skill), Table("Models in service", facts.leaderboard, caption)]
+    return [Points("How well they predict", facts.skill), Table("Models in service", facts.in_service, caption)]
 
 
 def _quality(facts: Facts) -> list[Block]:

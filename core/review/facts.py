@@ -30,7 +30,7 @@ class Facts:
     scenarios: list[SavedScenario]
     decisions: list[FollowUp]
     skill: list[str]
-    leaderboard: pd.DataFrame  # the models in service: outcome, horizon, model, mae, naive
+    in_service: pd.DataFrame  # the models and their errors, as the report shows them
     versions: list[str]
     imports: pd.DataFrame
 

@@ -31,7 +31,7 @@ FEW_RESULTS = "that too few results, in too few separate spells, were measured n
 _MOST_ROUNDS = 8  # of moving one lever at a time, where there are too many for a grid
 _FEWEST_NEARBY = 5
 _FEWEST_SPELLS = 3  # or one spell as long as two of the limit's periods
-_DAYS = {"day": 1, "week": 7, "month": 30, "year": 30}
+_DAYS = {"day": 1, "week": 7, "month": 30, "year": 30}  # no trial lasts two years, so months stand for them
 
 
 @dataclass(frozen=True)

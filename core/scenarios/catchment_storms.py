@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from core import units
 from core.errors import OutfallError
 from core.plant import Meaning, Plant
 from core.text import counted, listed
@@ -14,7 +15,7 @@ from core.text import counted, listed
 FEWEST_SITES, FEWEST_STORMS = 5, 30
 HECTARES = {"ha": 1.0, "acres": 0.40468564224, "km2": 100.0, "m2": 1e-4, "ft2": 9.290304e-6, "mi2": 258.9988110336}
 MILLIMETRES = {"mm": 1.0, "in": 25.4, "cm": 10.0}
-CUBIC_METRES = {"m3": 1.0, "ft3": 0.028316846592, "l": 1e-3, "gal": 0.003785411784, "acre-ft": 1233.48183754752}
+CUBIC_METRES = {name: units.CUBIC_METRES[name] for name in ("m3", "ft3", "l", "gal")} | {"acre-ft": 1233.48183754752}
 M3_PER_MM_HA = 10
 _SPELLINGS = {
     "hectare": "ha", "hectares": "ha", "acre": "acres", "ac": "acres", "sqkm": "km2", "sqm": "m2", "sqft": "ft2",

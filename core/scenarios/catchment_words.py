@@ -11,7 +11,7 @@ from core.scenarios.catchment_model import CatchmentModel, runoff_coefficient
 from core.scenarios.catchment_storms import CUBIC_METRES, HECTARES, M3_PER_MM_HA, MILLIMETRES, Storms, spelled
 from core.scenarios.catchment_validation import CONCENTRATION
 from core.text import counted, listed, number, percent
-from core.units import milligrams_per_litre
+from core.units import GRAMS, milligrams_per_litre
 
 _LEAST_GAIN = 0.97  # of the naive rule's error factor; a smaller gain is not called skill
 _SHORT = 0.875  # of storms under the 90% design value: one in eight brings more
@@ -41,7 +41,7 @@ SYSTEMS = {
         Unit("acres", HECTARES["acres"]),
         Unit("in", MILLIMETRES["in"]),
         Unit("ft³", CUBIC_METRES["ft3"]),
-        Unit("lb", 453.59237),
+        Unit("lb", GRAMS["lb"]),
     ),
 }
 

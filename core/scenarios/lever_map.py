@@ -28,9 +28,7 @@ class LeverMap:
     x: np.ndarray
     y: np.ndarray
     outcomes: dict[str, np.ndarray]
-    chance: (
-        np.ndarray | None
-    )  # of breaking the likeliest permit limit, from the start or a typical day; None without one
+    chance: np.ndarray | None  # of breaking the likeliest permit limit, if any, from the start or a typical day
     open: np.ndarray  # where the plant has run nearby, and the setting itself breaks no cap or limit
     past: pd.DataFrame  # its operating points
 

@@ -186,5 +186,5 @@ def _times_cycles(per_cycle: float | None) -> Callable[[float], float] | None:
 
 
 def _limit(label: str, limit: Limit, unit: str, figure: Callable[[float], float] | None, needs: str = "") -> Bound:
-    noun = "limit" if limit.kind == "permit" else "target"
-    return Bound(f"{limit.of} {noun} on {label}", limit.kind, limit.max or 0, unit, figure, () if figure else (needs,))
+    name = f"{limit.of} {limit.noun} on {label}"
+    return Bound(name, limit.kind, limit.max or 0, unit, figure, () if figure else (needs,))

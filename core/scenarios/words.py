@@ -1,19 +1,21 @@
 """A scenario in an operator's words."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from core.models.families import FAMILIES
 from core.models.response import Response, ResponseModel
 from core.permit.compliance import breaks
-from core.permit.wording import limit_noun, limit_text
+from core.permit.wording import limit_text
 from core.plant import Limit, Plant
 from core.scenarios.answers import Answer, Risk, Scenario
 from core.scenarios.chance import CLOSE, likely_error
 from core.scenarios.saved import Savings
 from core.scenarios.start import Start
 from core.scenarios.support import setting_text, value_text
-from core.text import counted, length_text, listed, number, percent, quantity, signed
+from core.text import counted, length_text, listed, number, percent, quantity, signed, some_of
 
 
 def headline(scenario: Scenario, plant: Plant, outcome: str) -> str:
@@ -26,7 +28,8 @@ def headline(scenario: Scenario, plant: Plant, outcome: str) -> str:
     if number(answer.baseline) != number(answer.scenario):
         move = f"{'rises' if answer.scenario > answer.baseline else 'falls'} from {number(answer.baseline)} to {value}"
         unsure = " The record cannot tell that change from none." if answer.unclear else ""
-    return f"With {changes_text(scenario, plant)}, {label} {move}{_against_limits(answer, plant)}.{unsure}{unusual}"
+    changes = changes_text(scenario.before, {name: scenario.after[name] for name in scenario.changed}, plant, 3)
+    return f"With {changes}, {label} {move}{_against_limits(answer, plant)}.{unsure}{unusual}"
 
 
 def unusual_text(typical: float | None, unit: str) -> str:
@@ -49,18 +52,7 @@ def other_risks(scenario: Scenario, plant: Plant, outcome: str) -> str:
 
 
 def named_limit(plant: Plant, name: str, limit: Limit) -> str:
-    return f"the {plant.label(name)} {limit_noun(limit)} ({limit_text(plant, name, limit)})"
-
-
-def changes_text(scenario: Scenario, plant: Plant) -> str:
-    def change(name: str) -> str:
-        before = scenario.before[name]
-        was = before if isinstance(before, str) else number(before)
-        return f"{plant.label(name)} from {was} to {value_text(plant, name, scenario.after[name])}"
-
-    changed = scenario.changed
-    more = [f"{len(changed) - 2} more changes"] if len(changed) > 3 else []
-    return listed([*map(change, changed[: 2 if more else 3]), *more])
+    return f"the {plant.label(name)} {limit.noun} ({limit_text(plant, name, limit)})"
 
 
 def held_text(scenario: Scenario, plant: Plant) -> str:
@@ -169,9 +161,21 @@ def _against_limits(answer: Answer, plant: Plant) -> str:
     risk = worst_risk(answer)
     if risk is None or risk.chance is None:
         return ""
-    limit = f"the {limit_noun(risk.limit)} ({limit_text(plant, answer.outcome, risk.limit)})"
+    limit = f"the {risk.limit.noun} ({limit_text(plant, answer.outcome, risk.limit)})"
     if breaks(risk.limit, answer.scenario, answer.scenario):
         return f", which breaks {limit}"
     if risk.chance < CLOSE:
         return f", within {limit}"
     return f". The chance of breaking {limit} is {percent(risk.chance)}"
+
+
+def changes_text(
+    before: Mapping[str, float | str], after: Mapping[str, float | str], plant: Plant, most: int = 0
+) -> str:
+    """'pH from 7.60 to 7.20', for each column of `after`."""
+
+    def change(name: str) -> str:
+        was, now = before[name], value_text(plant, name, after[name])
+        return f"{plant.label(name)} from {was if isinstance(was, str) else number(was)} to {now}"
+
+    return some_of(map(change, after), most or len(after), "more change")

@@ -1,6 +1,5 @@
 """A backup is one zip file: the database at one moment, and every folder that it names."""
 
-import os
 import re
 import shutil
 import sqlite3
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from core.errors import OutfallError
 from core.store.database import Store, now, open_store
+from core.store.files import make_durable
 from core.store.housekeeping import ids_in_use, lock
 
 
@@ -39,7 +39,7 @@ def _zipped(copy: Store, store: Store) -> Path:
         for folder in filter(Path.is_dir, folders):
             for file in (folder, *folder.rglob("*")):
                 archive.write(file, file.relative_to(store.folder))
-    _flush(draft)
+    make_durable(draft)
     return draft
 
 
@@ -81,9 +81,4 @@ def _extract(path: Path, draft: Store) -> None:
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError) as error:
         raise OutfallError(f"{path.name} is not an Outfall backup, or is damaged. Nothing was changed.") from error
     for file in filter(Path.is_file, draft.folder.rglob("*")):
-        _flush(file)
-
-
-def _flush(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
+        make_durable(file)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from core.errors import OutfallError
-from core.plant import Plant
+from core.plant import LINKS, Plant
 from core.record.formula import operands
 from core.record.readings import Record
 from core.store.database import Store
@@ -16,8 +16,6 @@ from core.text import counted
 from core.workflows.actors import Actor
 from core.workflows.data import record, snapshot
 from core.workflows.plants import PlantEntry, redescribe
-
-_LINKS = ("source", "reference", "part_of", "restates")
 
 
 def map_renamed(store: Store, actor: Actor, seen: PlantEntry, plant: Plant, new: str, old: str) -> PlantEntry:
@@ -92,7 +90,7 @@ def without_column(plant: Plant, name: str, heir: str | None = None) -> Plant:
     for other, column in plant.columns.items():
         if column.formula and name in operands(column.formula):
             raise OutfallError(f'The formula of "{plant.label(other)}" uses "{name}". Change that formula first.')
-        links = {key: heir if heir != other else None for key in _LINKS if getattr(column, key) == name}
+        links = {key: heir if heir != other else None for key in LINKS if getattr(column, key) == name}
         limits = tuple(msgspec.structs.replace(one, flow=heir) if one.flow == name else one for one in column.limits)
         columns[other] = msgspec.structs.replace(column, limits=limits, **links)
     return plant.changed(columns={other: column for other, column in columns.items() if other != name})

@@ -10,7 +10,7 @@ from core.errors import OutfallError
 from core.permit.figures import period_figures
 from core.permit.loads import flow_column, load_factor
 from core.permit.periods import Term
-from core.permit.wording import limit_noun, limit_text
+from core.permit.wording import limit_text
 from core.plant import Limit, Plant
 from core.store.database import Store
 from core.workflows.actors import Actor
@@ -49,7 +49,7 @@ def _with_limit(plant: Plant, name: str, limit: Limit) -> Plant:
     for other in plant.columns[name].limits:
         if (other.of, other.kind, other.start) == (limit.of, limit.kind, limit.start):
             raise OutfallError(
-                f"{plant.label(name)} already has such a {limit_noun(other)}: {limit_text(plant, name, other)}. "
+                f"{plant.label(name)} already has such a {other.noun}: {limit_text(plant, name, other)}. "
                 "Change that one, or give the new one a start date."
             )
     if limit.of == "daily load":

@@ -9,7 +9,7 @@ from core.plant import Column, Plant
 from core.record.merge import merge
 from core.store.database import Store
 from core.store.imports import read_readings
-from core.text import counted, listed
+from core.text import some_of
 from core.workflows.data import snapshot
 from core.workflows.plants import PlantEntry
 from core.workflows.previewing import NEWEST, Addition, with_renames
@@ -55,8 +55,8 @@ def _ignored(name: str, reading: Reading) -> Column:
 
 
 def _about(names: list[str], what: str) -> list[str]:
-    shown = [f'"{name}"' for name in names[:10]] + ([counted(len(names) - 10, "more column")] if names[10:] else [])
-    return [f"{what}: {listed(shown)}."] if names else []
+    shown = some_of((f'"{name}"' for name in names), 11, "more column")
+    return [f"{what}: {shown}."] if names else []
 
 
 def _newest_readings(store: Store, seen: PlantEntry | None) -> tuple[dict[int, pd.DataFrame], bool]:

@@ -1,6 +1,6 @@
 """Whether a plant is ready to be trained, and whether it still has to be."""
 
-from core.models.study import FEWEST_RESULTS
+from core.plant import FEWEST_RESULTS
 from core.text import counted
 from core.workflows.data import Snapshot, record
 from core.workflows.permit import recent_start

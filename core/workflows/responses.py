@@ -22,7 +22,10 @@ from core.workflows.jobs import Progress, start_job
 from core.workflows.runs import in_service
 
 JOB_TITLE = "Fitting the what-if model"
-_SHOWN_ONLY = {"label": "", "unit": "", "limits": (), "cost": None, "aliases": (), "source": None, "reference": None}
+_NOT_LEARNT_FROM: dict[str, object] = {
+    "label": "", "unit": "", "limits": (), "cost": None, "aliases": (), "source": None, "reference": None,
+    "controlled": None,
+}  # fmt: skip
 
 
 class NoResponseModel(OutfallError):
@@ -108,5 +111,5 @@ def _roles(plant: Plant) -> str:
     """Labels, limits and costs may change under a model. What a column is, and how it is read, may not."""
     names = sorted(plant.named("outcome", "lever", "input", "site"))
     return fingerprint_of(
-        plant.step, [(name, msgspec.structs.replace(plant.columns[name], **_SHOWN_ONLY)) for name in names]
+        plant.step, [(name, msgspec.structs.replace(plant.columns[name], **_NOT_LEARNT_FROM)) for name in names]
     )

@@ -40,7 +40,7 @@ def review(
     complete: bool = True,
     issuer: str = "",
 ) -> Report:
-    """The review as the data now stands, with all saved scenarios unless some are chosen."""
+    """The review as the data now stands, with the newest saved scenarios unless some are chosen."""
     if not data.imports:
         raise OutfallError("This plant has no readings to review. Import a file first.")
     made = f"Issued by {issuer}" if issuer else "Not issued. Written"

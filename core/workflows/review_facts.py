@@ -30,6 +30,7 @@ from core.workflows.status import notes
 from core.workflows.tower import chemistry
 
 NOT_YET = "The drivers have not been worked out for the latest data. They are added when the review is issued."
+MOST_SCENARIOS = 4  # side by side on A4
 _DOUBTFUL = 0.1  # the share of flagged readings that can shift a mean
 
 
@@ -39,6 +40,7 @@ def gather(data: Snapshot, period: Period | None, scenario_ids: Sequence[int] | 
     effects, no_effects = _effects(data, complete)
     judged = compliance(data, period.start, period.end) if period else compliance(data)
     measured = _measured(data, before)
+    saved = [entry.value for entry in saved_scenarios(data) if scenario_ids is None or entry.id in scenario_ids]
     episodes = all_episodes(data, before.begin if before else None)
     return Facts(
         name=PLANTS.get(data.store, data.plant_id).value.name,
@@ -59,14 +61,14 @@ def gather(data: Snapshot, period: Period | None, scenario_ids: Sequence[int] | 
         effects=effects,
         no_effects=no_effects,
         advice=_advice(data, known_effects=not effects.empty),
-        scenarios=[entry.value for entry in saved_scenarios(data) if scenario_ids is None or entry.id in scenario_ids],
+        scenarios=saved[-MOST_SCENARIOS:],
         decisions=[
             follow(data, entry.value, period.end if period else date.max)
             for entry in decisions_of(data)
             if not (period and entry.value.closed and entry.value.closed < period.start)
         ],
         skill=skill_sentences(data),
-        leaderboard=_in_service(data),
+        in_service=_in_service(data),
         versions=_versions(data),
         imports=_imports(data, period),
     )

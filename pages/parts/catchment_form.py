@@ -26,14 +26,8 @@ def amount(
         typed[name] = start
     shown = None if typed[name] is None else float(f"{typed[name] / unit.size:.5g}")
     key = context.key(f"design {name} in {unit.name}")
-    st.session_state.setdefault(key, shown)  # a field that is given a `value` can never be emptied
-    value = column.number_input(
-        with_unit(label, show.plain(unit.name)),
-        value=None,
-        format="%g",
-        key=key,
-        **{"min_value": 0.0, "step": 1.0, "placeholder": "0"} | options,
-    )
+    options = {"min_value": 0.0, "step": 1.0, "placeholder": "0", "format": "%g"} | options
+    value = show.optional_number(column, with_unit(label, show.plain(unit.name)), shown, key, **options)
     if value != shown:
         typed[name] = None if value is None else value * unit.size
     return None if value is None else value * unit.size

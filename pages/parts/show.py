@@ -4,6 +4,7 @@ import re
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -99,6 +100,17 @@ def downloads(make: Callable[[], pd.DataFrame], name: str) -> None:
 def text_table(rows: pd.DataFrame) -> None:
     """A short table of phrases, which wrap where a grid would cut them off."""
     st.table(rows.map(lambda cell: plain(str(cell))).rename(columns=plain), border="horizontal", hide_index=True)
+
+
+def optional_number(place: Any, label: str, value: float | None, key: str, **options: Any) -> Any:
+    """A number box that can be emptied, which Streamlit allows only where its own default is empty."""
+    st.session_state.setdefault(key, value)
+    return place.number_input(label, value=None, key=key, **{"placeholder": "None"} | options)
+
+
+def table_height(rows: int, most: int) -> int:
+    """In pixels, of a table that scrolls after `most` rows."""
+    return 35 * min(rows, most) + 38
 
 
 def table(rows: pd.DataFrame, download: str | None = None, **options: object) -> None:

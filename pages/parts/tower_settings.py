@@ -102,15 +102,15 @@ def _fields(
         start = prefill if (locked and reading) or getattr(saved, key) is None else float(getattr(saved, key))
         bounds = [each for each in (start, field.least, field.most) if each is not None]
         fallback = prefill if reading else getattr(type(saved)(), key)
-        st.session_state.setdefault(f"{prefix} {key}", start)  # a field that is given a `value` can never be emptied
-        value = column.number_input(
+        value = show.optional_number(
+            column,
             field.label,
-            float(min(bounds)),
-            field.most and float(max(bounds)),
-            None,
-            float(field.step),
+            start,
+            f"{prefix} {key}",
+            min_value=float(min(bounds)),
+            max_value=field.most and float(max(bounds)),
+            step=float(field.step),
             format="%g",
-            key=f"{prefix} {key}",
             help=field.help,
             placeholder="" if fallback is None else f"{fallback:g}",
             disabled=locked and bool(reading),

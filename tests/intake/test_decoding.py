@@ -4,6 +4,7 @@ from core.errors import OutfallError
 from core.intake.reading import Upload, read_files
 from core.plant import Plant
 from tests.intake.files import read, values
+from tests.support import cli
 
 
 def table(names, encoding, first="Date"):
@@ -67,6 +68,14 @@ def test_an_encoding_that_was_taken_for_another_can_be_corrected(encoding, names
 def test_a_named_encoding_leaves_the_files_in_utf_8_alone():
     for encoding in ("cp1251", "utf-8"):
         assert list(values(table(["Расход", "Фосфор"], encoding, "Дата"), encoding="cp1251")) == ["Расход", "Фосфор"]
+
+
+def test_the_command_line_names_an_encoding_other_than_utf_8(store, tmp_path):
+    said = {}
+    for encoding in ("gbk", "utf-8"):
+        (tmp_path / "lab.csv").write_bytes(table(["出水总磷", "进水流量"], encoding))
+        said[encoding] = cli("import", encoding, tmp_path / "lab.csv").output
+    assert "Text encoding: Chinese (GBK)" in said["gbk"] and "encoding" not in said["utf-8"]
 
 
 def test_an_unknown_encoding_is_refused():

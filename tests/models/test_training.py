@@ -13,7 +13,7 @@ from core.workflows.data import snapshot
 from core.workflows.plants import describe as redescribe
 from core.workflows.predicting import predict_rows, predictions
 from core.workflows.responses import in_use
-from core.workflows.runs import in_service, put_in_service, roll_back, runs_of, undecided_run
+from core.workflows.runs import find_run, in_service, put_in_service, roll_back, runs_of, undecided_run
 from core.workflows.standings import leaderboard, skill_sentences
 from core.workflows.stored_models import NeedsRetraining, changes_since
 from core.workflows.training import train
@@ -41,6 +41,19 @@ def test_train_leaderboard_and_predict_on_the_command_line(data):
     rows, later = cli_table("predict", "Plant", "--from", "2024-04-10"), daily()[100:]
     assert list(pd.to_datetime(rows.time)) == list(later.index)
     np.testing.assert_allclose(rows.prediction, 2 * later.feed / later.dose, rtol=0.06)
+
+
+@pytest.mark.parametrize(
+    ("until", "end"),
+    [
+        ("2024-03-20", "2024-03-20 23:59:59"),
+        ("2024-03", "2024-03-31 23:59:59"),
+        ("2024-03-20T06:00", "2024-03-20 06:00"),
+    ],
+)
+def test_the_last_day_or_month_to_learn_from_is_taken_whole(data, until, end):
+    assert cli("train", "Plant", "--models", "linear", "--until", until).exit_code == 0
+    assert find_run(data).value.recipe.end == pd.Timestamp(end)
 
 
 def test_new_storms_from_a_file(store, monkeypatch, tmp_path):

@@ -10,6 +10,7 @@ from core.store.plants import PLANTS
 from core.workflows import plants
 from core.workflows.data import snapshot
 from core.workflows.responses import NoResponseModel, fit_responses, in_use, refit
+from core.workflows.review_facts import gather
 from core.workflows.scenarios import delete_scenario, save_scenario, saved_scenarios
 from core.workflows.whatif import what_if, why
 from tests.apps import run_page
@@ -86,6 +87,7 @@ def test_why_adds_up(data):
 
 def test_a_model_outlives_a_new_limit_but_not_a_new_role(data):
     assert in_use(redescribed(data, "out", limits=[], label="TP")).entry.id == in_use(data).entry.id
+    assert in_use(redescribed(data, "dose", controlled=False)).entry.id == in_use(data).entry.id
     with pytest.raises(NoResponseModel, match="description has changed"):
         in_use(redescribed(data, "load", role="state"))
 
@@ -122,6 +124,12 @@ def test_a_saved_scenario_is_frozen_with_its_savings(data):
         delete_scenario(data.store, VIEWER, data.plant_id, entry.id)
     delete_scenario(*where, entry.id)
     assert not saved_scenarios(data)
+
+
+def test_a_report_has_room_for_the_newest_four_scenarios(data):
+    for dose in range(5):
+        save_scenario(data.store, ENGINEER, data.plant_id, f"Dose {dose}", what_if(data, {"dose": dose}))
+    assert [one.name for one in gather(data, None, None, False).scenarios] == ["Dose 1", "Dose 2", "Dose 3", "Dose 4"]
 
 
 def opened(monkeypatch, actor=ENGINEER, **address):

@@ -8,10 +8,9 @@ from core.intake.proposal.draft import Draft
 from core.intake.proposal.names import says
 from core.intake.proposal.timing import length
 from core.intake.proposal.vocabulary import SITE, TOWER
-from core.plant import Kind, Role
+from core.plant import FEWEST_RESULTS, Kind, Role
 from core.quality.series import DAY
 
-FEWEST_RESULTS = 20
 _MOST_CATEGORIES = 12
 
 

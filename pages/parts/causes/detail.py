@@ -83,7 +83,7 @@ def _controls(context: Context, found: Finding) -> None:
 
 def _edit_controls(context: Context, column: str, usual: list[str], chosen: list[str]) -> None:
     key, label = context.key(f"controls of {column}"), context.plant.label
-    seen = st.session_state.get(f"{key} seen", chosen)
+    seen = context.as_seen(f"controls of {column}", chosen)
     with st.expander("Change what is held fixed"), st.form(f"{key} form", border=False):
         show.note(
             f"Leave a column out only if it responds to {label(column)}. States, and columns tied to this one, "
@@ -91,7 +91,6 @@ def _edit_controls(context: Context, column: str, usual: list[str], chosen: list
         )
         wanted = st.multiselect("Hold fixed", usual, chosen, format_func=label, key=f"{key} {chosen}")
         saved = st.form_submit_button("Save and recalculate")
-    st.session_state[f"{key} seen"] = chosen
     if saved:
         with show.messages():
             set_controls(context.store, context.actor, context.plant_id, column, wanted, seen)

@@ -77,7 +77,7 @@ def _flags(context: Context, flags: pd.DataFrame) -> None:
     picked = st.dataframe(
         _listing(context, listed),
         hide_index=True,
-        height=min(len(listed), 5) * 35 + 38,
+        height=show.table_height(len(listed), 5),
         on_select="rerun",
         selection_mode="multi-row",
         selection_default={"selection": {"rows": [0]}},
@@ -104,8 +104,7 @@ def _close_up(context: Context, episode: pd.Series) -> None:
 
 
 def _decision(context: Context, chosen: pd.DataFrame) -> None:
-    seen = st.session_state.get(context.key("flags seen"), chosen)
-    st.session_state[context.key("flags seen")] = chosen
+    seen = context.as_seen("flags", chosen)
     if chosen.empty:
         show.note("Tick a flag to see its readings.")
         return

@@ -100,7 +100,7 @@ def _edited_rows(edit: Editing) -> pd.DataFrame:
         table.reset_index(drop=True),
         hide_index=True,
         placeholder="–",
-        height=min(len(table), _ROWS_IN_VIEW) * 35 + 38,
+        height=show.table_height(len(table), _ROWS_IN_VIEW),
         disabled=["Readings", "Notes", "Name in the file"],
         column_config={
             "Role": config.SelectboxColumn(options=list(ROLES.values()), required=True, help=ROLE_HELP, width=130),

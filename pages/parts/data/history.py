@@ -23,9 +23,8 @@ def import_history(context: Context) -> None:
     latest = moment(imports[len(imports)].created)
     show.lead(f"{readings} came from {counted(len(used), 'import')}, the last on {latest}.")
     table = listing.imports_table(imports).rename(columns=str.capitalize)
-    times = {name: st.column_config.DatetimeColumn(format="D MMM YYYY HH:mm") for name in ("Added", "First", "Last")}
-    formats = times | {"Readings": st.column_config.NumberColumn(format="localized")}
-    short_table(table, column_config=formats)
+    table = table.assign(**{name: table[name].map(moment, na_action="ignore") for name in ("Added", "First", "Last")})
+    short_table(table, column_config={"Readings": st.column_config.NumberColumn(format="localized")})
     chosen = st.selectbox(
         "Look at an import",
         list(imports),

@@ -64,8 +64,7 @@ def preview(context: Context, addition: Addition, place: int, *, alone: bool) ->
 
 
 def short_table(rows: pd.DataFrame, **options: object) -> None:
-    """As tall as its rows, up to six."""
-    show.table(rows, None, height=min(35 * len(rows) + 38, 250), **options)
+    show.table(rows, None, height=show.table_height(len(rows), 6), **options)
 
 
 def _columns(addition: Addition) -> pd.DataFrame:

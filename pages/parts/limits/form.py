@@ -112,14 +112,8 @@ def _fields(plant: Plant, name: str, old: Limit | None, *, fixed: bool = False) 
     return fields | {"frequency": _frequency(old.frequency if old else None)}
 
 
-def optional_number(place: Any, label: str, value: float | None, key: str, **options: Any) -> Any:
-    """A number box that can be emptied, which Streamlit allows only where its own default is empty."""
-    st.session_state.setdefault(key, value)
-    return place.number_input(label, value=None, key=key, placeholder="None", **options)
-
-
 def bound_input(place: Any, label: str, value: float | None, key: str) -> Any:
-    return optional_number(place, label, None if value is None else float(value), key, format="%g")
+    return show.optional_number(place, label, None if value is None else float(value), key, format="%g")
 
 
 def _basis_name(of: str) -> str:
@@ -140,7 +134,7 @@ def _load_fields(plant: Plant, name: str, old: Limit | None) -> dict[str, Any]:
 def _frequency(old: Frequency | None) -> Frequency | None:
     left, right = st.columns(2)
     help_ = "With fewer samples than this, a period that passes is shown as incomplete."
-    samples = optional_number(
+    samples = show.optional_number(
         left, "Samples required", old.samples if old else None, f"samples {old!r}", min_value=1, help=help_
     )
     per = right.selectbox("In each", _PER, _PER.index(old.per) if old else 1)

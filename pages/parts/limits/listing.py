@@ -17,10 +17,7 @@ from pages.parts.limits.standards import standard_dialog
 
 def limits_section(context: Context) -> None:
     found, editor = terms(context.plant), context.actor.may("engineer")
-    # A click reruns the page, so the plant that the user saw is the one from the run before.
-    key = context.key("limits seen")
-    seen = st.session_state.get(key, context.entry)
-    st.session_state[key] = context.entry
+    seen = context.as_seen("limits", context.entry)
     if not found:
         how = "Add those in your permit, or start from a published standard." if editor else "An engineer can add them."
         show.say(f"This plant has no limits yet, so nothing is judged and no warning is given. {how}")

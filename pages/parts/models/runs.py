@@ -17,8 +17,7 @@ from pages.parts.models.service import retrain_prompt
 
 def runs_section(context: Context, training: bool) -> None:
     if serving := in_service(context.data):
-        key = context.key("run in service")
-        seen, st.session_state[key] = st.session_state.get(key, serving.id), serving.id
+        seen = context.as_seen("run in service", serving.id)
         _in_service(context, serving, seen)
         retrain_prompt(context, serving, training)
         with show.messages():

@@ -36,7 +36,7 @@ def _decision(context: Context, entry: Entry[Decision]) -> None:
             if context.actor.may("engineer") and st.button(label, key=f"decision {entry.id} {entry.revision}"):
                 set_closed(context.store, context.actor, entry, not decision.closed)
                 st.rerun()
-        plan = f"Take {decision_words.changes_text(decision.scenario, plant)}."
+        plan = f"Take {decision_words.plan_text(decision.scenario, plant)}."
         said = [plan, decision_words.savings_text(decision.scenario.savings, plant), decision.note]
         st.markdown(show.plain(" ".join(filter(None, said))))
         show.text_table(decision_words.results_table(result, plant))

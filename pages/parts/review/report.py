@@ -9,13 +9,13 @@ from core.review.document import Block, Points, Table, Verdict
 from core.review.period import Period
 from core.workflows.permit import periods_on_record
 from core.workflows.review import issue_report, month_period, review
+from core.workflows.review_facts import MOST_SCENARIOS
 from core.workflows.scenarios import saved_scenarios
 from pages.parts import show
 from pages.parts.context import Context
 
 _OTHER = "Other dates"
 _MOST_UNSCROLLED = 15  # rows
-_MOST_SCENARIOS = 4  # side by side on A4
 
 
 def report(context: Context) -> None:
@@ -58,9 +58,9 @@ def _scenarios(context: Context) -> list[int]:
         return st.multiselect(
             "Scenarios to include",
             saved,
-            list(saved)[-_MOST_SCENARIOS:],
+            list(saved)[-MOST_SCENARIOS:],
             format_func=saved.__getitem__,
-            max_selections=_MOST_SCENARIOS,
+            max_selections=MOST_SCENARIOS,
             key=context.key(f"review scenarios {list(saved)}"),
         )
 
