@@ -6,9 +6,9 @@ from core.models.clock import Hindsight
 
 BEATS = 80  # of errors that the weights follow
 _TRUST = 0.4
-_KEENNESS = 4  # a member whose recent error is 20% worse than usual loses about half of its weight
+_KEENNESS = 4  # a member loses about half of its weight for erring 20% more than usual, and for 20% more than the rest
 _TRIM = 0.2  # of the weight, dropped from each end, so that one wild member cannot throw the result
-_EVENNESS = 0.3
+_EVENNESS = 0.6
 _LEAST_WEIGHT = 0.02
 
 
@@ -39,7 +39,7 @@ def blended(
     if members.shape[1] == 1:
         return members[:, 0]
     recent = known.recent(np.abs(members - measured[:, None]), usual, BEATS, _TRUST)
-    now = weights * (recent / usual) ** -_KEENNESS
+    now = weights * (recent / usual * recent / usual.min()) ** -_KEENNESS
     order = np.argsort(members, axis=1)
     ranked, shares = np.take_along_axis(members, order, 1), np.take_along_axis(now / now.sum(1)[:, None], order, 1)
     kept = np.diff(shares.cumsum(axis=1).clip(_TRIM, 1 - _TRIM), axis=1, prepend=_TRIM)

@@ -28,7 +28,7 @@ def test_its_readings_rulings_and_limits(data):
 
 def test_its_models_answer_as_they_did(data):
     assert cli_table("leaderboard", "Works").mae[0] == pytest.approx(0.019344, abs=1e-6)
-    assert cli_table("predict", "Works").high.tolist() == pytest.approx([0.607747, 1.035883], rel=1e-3)
+    assert cli_table("predict", "Works").high.tolist() == pytest.approx([0.607747, 1.034703], rel=1e-3)
     assert cli_table("whatif", "Works", "--set", "dose=4").scenario[0] == pytest.approx(0.553642, rel=1e-3)
     assert sensors.latest_sensor_study(data)
 

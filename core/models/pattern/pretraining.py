@@ -10,7 +10,7 @@ from core.models.pattern.simulated import simulate
 
 _HORIZONS = (*range(1, 13), 3, 6, 6, 6, 15, 18, 21, *[DAY] * 6, 30, 36, FURTHEST)
 _HOURS, _SERIES, _KEPT = 36 * DAY, 8, 0.25
-_BATCH, _UNITS = 512, 128
+_BATCH, _UNITS = 1024, 256
 
 
 def examples(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -24,7 +24,7 @@ def examples(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarr
     return inputs.astype("float16"), terms.astype("float16"), change[kept].clip(-30, 30)
 
 
-def pretrain(rounds: int = 3000, epochs: int = 6) -> list[np.ndarray]:
+def pretrain(rounds: int = 8000, epochs: int = 6) -> list[np.ndarray]:
     """The weights and biases of each layer, fitted to least absolute error."""
     import keras
 
@@ -32,7 +32,7 @@ def pretrain(rounds: int = 3000, epochs: int = 6) -> list[np.ndarray]:
     inputs, terms, changes = map(np.concatenate, zip(*(examples(rng) for _ in range(rounds)), strict=True))
     keras.utils.set_random_seed(0)
     read, weighed = keras.Input(inputs.shape[1:]), keras.Input(terms.shape[1:])
-    hidden = [keras.layers.Dense(_UNITS, "relu") for _ in range(2)]
+    hidden = [keras.layers.Dense(_UNITS, "relu") for _ in range(3)]
     network = keras.Sequential([*hidden, keras.layers.Dense(terms.shape[1], kernel_initializer="zeros")])
     model = keras.Model([read, weighed], keras.layers.Dot(1)([network(read), weighed]))
     rate = keras.optimizers.schedules.CosineDecay(0.003, epochs * len(changes) // _BATCH + 1)
