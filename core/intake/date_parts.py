@@ -113,9 +113,8 @@ def _days_of_month(table: Table, inquiry: Inquiry) -> tuple[pd.Series, list[int]
         months = str(stated)
         if year is None and (short := re.fullmatch(r"[^\W\d]+[ '_-]?(\d\d)", table.sheet)):  # as in "Dec 23"
             years = f"20{short[1]}" if dates.period_in(table.sheet)[1] else ""
-    elif day is not None and (not headings.DAY.names(table.names[day]) or "month" in table.names[day].casefold()):
-        text = f'column "{table.name(day)}" holds only days of the month. Which month is it?'
-        years, _, months = inquiry.ask("month", text, example="2024-03").partition("-")
+    elif day is not None and (answer := _asked_month(table, day, inquiry)):
+        years, _, months = answer.partition("-")
     else:
         return None
     days = table.body[day].str.replace(_DAY_OF_MONTH, r"\1", regex=True) if day is not None else "1"
@@ -123,6 +122,18 @@ def _days_of_month(table: Table, inquiry: Inquiry) -> tuple[pd.Series, list[int]
     if day is not None:
         written = written.where(table.body[day].str.match(_DAY_OF_MONTH), table.body[day])
     return written, [place for place in (day, month, year) if place is not None]
+
+
+def _asked_month(table: Table, day: int, inquiry: Inquiry) -> str | None:
+    """None where "Day" counts the days of a trial. A month taken for one would be replaced by the next month."""
+    name = table.name(day)
+    text = f'column "{name}" holds only days of the month. Which month is it?'
+    if headings.DAY.names(name) and "month" not in name.casefold():
+        if pd.to_numeric(table.body[day], errors="coerce").max() > 31:
+            return None
+        text += " If they only number the samples, answer none."
+    answer = inquiry.ask("month", text, example="2024-03")
+    return None if answer == "none" else answer
 
 
 def _months(table: Table) -> tuple[pd.Series, list[int]] | None:

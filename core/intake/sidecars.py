@@ -13,7 +13,7 @@ from core.intake.inquiry import Inquiry
 from core.intake.sheet import filled
 from core.intake.table import Table
 from core.intake.units import is_unit
-from core.text import listed
+from core.text import counted, listed
 
 # "Pass" and "Fail" are not among these: they may judge a result against its limit, and an exceedance must be kept.
 _GOOD = Words(r"good.*|ok|valid|normal|(unacked )?alarm|gut|好|有效|正常|超标")
@@ -154,8 +154,8 @@ def _good_codes(table: Table, place: int, cells: pd.Series, inquiry: Inquiry) ->
     if len(codes) == 1 and not blank:
         inquiry.log.note(f'Every reading has the code {codes[0]} in column "{name}", which was taken to be good.')
         return codes
-    options = {code: f"{code} ({count:,} rows)" for code, count in counts.head(8).items()}
-    options |= ({"blank": f"No code ({blank:,} rows)"} if blank else {}) | {"all": "Keep every row"}
+    options = {code: f"{code}, in {counted(count, 'row')}" for code, count in counts.head(8).items()}
+    options |= ({"blank": f"No code, in {counted(blank, 'row')}"} if blank else {}) | {"all": "Keep every row"}
     text = f'column "{name}" holds the codes {listed(codes[:8])}, and systems differ. Which one marks a good reading?'
     return [inquiry.ask("good", text, options)]
 

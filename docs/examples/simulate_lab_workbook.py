@@ -28,9 +28,9 @@ blowdown = makeup.mul(cycles, axis="index") * scatter(0.02)
 blowdown[["COD (mg/L)", "TP (mg/L)"]] /= 1 + np.outer(cycles - 1, [0.05, 0.1])  # lost to biofilm and sludge
 makeup["pH"], blowdown["pH"] = 7.5 * scatter(0.02, 1), (7.6 + 1.3 * np.log10(cycles)) * scatter(0.005, 1)[:, 0]
 
-with pd.ExcelWriter("simulated-lab.xlsx", engine="openpyxl") as workbook:
+with pd.ExcelWriter("simulated-lab.xlsx", engine="xlsxwriter") as workbook:
     for name, results in {"Make-up": makeup, "Blowdown": blowdown}.items():
         reported = results.round(2).astype(object).mask(results < 0.05, "<0.05")
         reported.to_excel(workbook, sheet_name=name, startrow=3)
-        workbook.sheets[name]["A1"] = "Unit 2 cooling tower: laboratory results (simulated)"
-        workbook.sheets[name]["A2"] = f"Sample point: {name}"
+        workbook.sheets[name].write("A1", "Unit 2 cooling tower: laboratory results (simulated)")
+        workbook.sheets[name].write("A2", f"Sample point: {name}")

@@ -109,6 +109,12 @@ def test_times_without_a_date_take_the_files_day_or_ask():
     assert question(content).key == "day"
 
 
+def test_days_that_could_be_of_a_month_are_not_taken_for_sample_numbers():
+    month, trial = (dated(*map(str, range(1, last + 1)), header="Day") for last in (12, 40))
+    assert question(month).key == "month" and times(month, month="2024-04")[-1] == "2024-04-12"
+    assert [reading.readings["sample"].max() for reading in (read(month, month="none"), read(trial))] == [12, 40]
+
+
 def test_a_year_that_slipped_is_reported_and_not_stored():
     reading = read(dated(*(f"2024-03-{day}" for day in range(10, 20)), "2042-03-20"))
     assert reading.readings.time.max() == pd.Timestamp("2024-03-19")
