@@ -17,12 +17,12 @@ import click
 import numpy as np
 import pandas as pd
 
-from benchmarks.public import PUBLIC
+from benchmarks.public import TASKS, read_task
 from core.permit.forecasts import chance_outside
 from core.permit.outlook import outlook
 from core.permit.periods import Term
 from core.permit.track import brier
-from core.plant import Limit, Plant, from_toml
+from core.plant import Limit
 from core.store.database import open_store
 from core.workflows.actors import os_user
 from core.workflows.data import snapshot
@@ -35,15 +35,9 @@ PERCENTILES = (0.5, 0.75, 0.9)
 BINS = (0, 0.05, 0.15, 0.3, 0.5, 0.7, 0.9, 1)
 
 
-def task(name: str) -> tuple[pd.DataFrame, Plant]:
-    folder = PUBLIC / "exam" / "tasks" / name
-    table = pd.read_csv(folder / "readings.csv", index_col="time", parse_dates=True)
-    return table, from_toml((folder / "plant.toml").read_bytes())
-
-
 def forecast_chances(name: str, models: tuple[str, ...]) -> Iterator[pd.DataFrame]:
     """For each outcome and limit: the stated `chance`, what `happened`, and the two rules' chances."""
-    table, plant = task(name)
+    table, plant = read_task(TASKS / name)
     past, future = table[: len(table) * 3 // 4], table[len(table) * 3 // 4 :]
     with tempfile.TemporaryDirectory() as folder:
         store, actor = open_store(Path(folder)), os_user()
@@ -66,7 +60,7 @@ def forecast_chances(name: str, models: tuple[str, ...]) -> Iterator[pd.DataFram
 
 def outlook_chances(name: str) -> Iterator[pd.DataFrame]:
     """The same for months. `last` says that the month ends over if it is over so far."""
-    table, plant = task(name)
+    table, plant = read_task(TASKS / name)
     for outcome in plant.outcomes:
         daily = table[outcome].resample("D").mean().dropna()
         ended = daily.groupby(daily.index.to_period("M")).transform("mean")

@@ -30,4 +30,4 @@ def test_a_trend_under_a_monthly_limit_shows_the_means_of_whole_months(store):
 def test_bars_of_levers_far_apart_do_not_cover_those_between():
     plant = describe({"a": "lever", "b": "input", "c": "input", "d": "lever", "x": "outcome"})
     chart = importance_chart(pd.Series({"a": 4, "b": 3, "c": 2, "d": 1}), plant, "x")
-    assert all(bars.width < 1 for bars in chart.data)
+    assert [bars.width < 1 for bars in chart.data] == [True, True]

@@ -9,10 +9,10 @@ import pandas as pd
 
 from benchmarks.papers.comparing import NAIVE, by_model, claim, ours, scored, show, span, standing
 from benchmarks.papers.recipes import Result, effluent_cases, effluent_recipes, run, run_one
-from benchmarks.public import PUBLIC
+from benchmarks.public import TASKS, read_task
 from core.demo.treatment import simulate
 from core.explain.relief import rrelieff
-from core.plant import Plant, from_toml
+from core.plant import Plant
 from core.text import counted
 
 RECURRENT = ["LSTM", "GRU"]
@@ -23,12 +23,11 @@ def compare(epochs: int | None, families: Sequence[str], window: int) -> None:
     plant = simulation.plant.changed(horizons=["0h"])
     results = _compare("a simulated year of 17 tags, same hour", simulation.table, plant, epochs, families, window)
     _without_columns([result for result in results if result.model == "GRU"], epochs)
-    folder = PUBLIC / "exam" / "tasks" / "effluent-phosphate"
+    folder = TASKS / "effluent-phosphate"
     if not folder.exists():
         click.echo("The real hourly record is skipped: the public plant data is not beside this checkout.")
         return
-    table = pd.read_csv(folder / "readings.csv", index_col="time", parse_dates=True)
-    plant = from_toml((folder / "plant.toml").read_bytes())
+    table, plant = read_task(folder)
     _compare("Boulder's real phosphate, forecast", table, plant, epochs, families, window)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.papers.comparing import by_model, claim, ours, scored, show, span, standing
 from benchmarks.papers.recipes import run, split_cases, stormwater_recipes
-from benchmarks.public import PUBLIC
+from benchmarks.public import TASKS
 from core.demo.catchment import simulate
 from core.models.folds import site_folds
 from core.plant import Plant
@@ -27,7 +27,7 @@ DRAWS = 20
 
 def database() -> tuple[pd.DataFrame, Plant] | None:
     """The storms that have all ten of the paper's inputs. The simulated catchments have the same columns."""
-    path = PUBLIC / "exam" / "tasks" / "stormwater" / "readings.csv"
+    path = TASKS / "stormwater" / "readings.csv"
     if not path.exists():
         click.echo("Stormwater is skipped: the public plant data is not beside this checkout.")
         return None

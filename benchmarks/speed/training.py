@@ -6,13 +6,10 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import pandas as pd
-
 from benchmarks import shap_speed
-from benchmarks.public import PUBLIC
+from benchmarks.public import TASKS, read_task
 from benchmarks.speed.measuring import Line, cost
 from benchmarks.speed.plants import TOWER, Site, site
-from core.plant import Plant, from_toml
 from core.workflows.runs import in_service
 
 
@@ -22,7 +19,7 @@ def tower(scratch: Path) -> Iterator[Line]:
 
 def basin(scratch: Path) -> Iterator[Line]:
     yield from _beside_paper(
-        "basin-ammonia", Site(scratch / "basin").write(*_read(PUBLIC / "exam/tasks/basin-ammonia")), "effluent", 1 / 3
+        "basin-ammonia", Site(scratch / "basin").write(*read_task(TASKS / "basin-ammonia")), "effluent", 1 / 3
     )
 
 
@@ -46,18 +43,13 @@ def _beside_paper(name: str, where: Site, paper: str, most: float) -> Iterator[L
     yield Line(f"First usable model on {name}, against the whole training", first, ours, 1 / 5)
 
 
-def _read(folder: Path) -> tuple[pd.DataFrame, Plant]:
-    table = pd.read_csv(folder / "readings.csv", index_col="time", parse_dates=True)
-    return table, from_toml((folder / "plant.toml").read_bytes())
-
-
 def _paper_as_written(paper: str, folder: str) -> None:
     from benchmarks.papers import recipes
 
     if paper == "tower":
-        recipes.run(recipes.tower_recipes(), recipes.tower_cases(*_read(Path(folder))))
+        recipes.run(recipes.tower_recipes(), recipes.tower_cases(*read_task(Path(folder))))
     else:
-        recipes.run(recipes.effluent_recipes(), recipes.effluent_cases(*_read(Path(folder))))
+        recipes.run(recipes.effluent_recipes(), recipes.effluent_cases(*read_task(Path(folder))))
 
 
 if __name__ == "__main__":

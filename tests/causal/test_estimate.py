@@ -83,7 +83,7 @@ def test_saying_that_there_is_no_controller_does_not_hide_one_that_the_record_sh
 
 
 @pytest.mark.slow
-def test_nor_does_it_in_a_long_record():
+def test_no_controller_raises_in_a_long_record():
     assert "raises" not in set(trials(CONTROLLERS, range(500, 503), sizes=[730]).verdict)
 
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from benchmarks.best_setting import NO_VERDICTS, trials
+from benchmarks.public import read_task
 from benchmarks.setting_plants import FORMS
 from core.errors import OutfallError
-from core.plant import from_toml
 from core.scenarios import best_words
 from core.scenarios.best import EXPERIENCE, FEW_RESULTS, Search, best_setting
 from core.scenarios.start import typical
@@ -124,10 +124,8 @@ def test_limits_that_cannot_be_replayed_are_named():
 
 @pytest.mark.parametrize("confidence", [0.8, 0.95])
 def test_at_boulder_no_dose_is_shown_to_hold_one_milligram_a_month(confidence):
-    folder = public("exam/tasks/effluent-phosphate")
-    plant = from_toml((folder / "plant.toml").read_bytes())
+    table, plant = read_task(public("exam/tasks/effluent-phosphate"))
     plant = plant.with_column("phosphate", limits=[{"max": 1, "of": "monthly mean"}])
-    table = pd.read_csv(folder / "readings.csv", index_col="time", parse_dates=True)
     assert not advise(table, plant, price=lambda setting: setting["alum"], confidence=confidence).shown
 
 

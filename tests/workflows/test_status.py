@@ -172,7 +172,7 @@ def test_only_a_recent_window_is_read(store, monkeypatch):
     asked, read = [], data_module.read_readings
     monkeypatch.setattr(data_module, "read_readings", lambda *given: asked.append(given[2]) or read(*given))
     assert plant_status(data).level == "ok"
-    assert all(since and now() - since < timedelta(5 * 365) for since in asked)
+    assert asked and all(since and now() - since < timedelta(5 * 365) for since in asked)
     assert now() - permit.recent_start(data) < timedelta(365)
 
 

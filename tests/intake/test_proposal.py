@@ -176,7 +176,7 @@ def test_any_table_gets_a_description_that_works(names, rows, dated, seed):
 
 def test_air_and_doses_are_taken_to_answer_to_the_readings():
     columns = proposed(table_of(["Blower air flow", "Alum dose", "Influent flow", "Effluent TP"])).columns
-    assert [name for name, one in columns.items() if one.controlled or one.means == "dose"] == [
+    assert [name for name, one in columns.items() if one.is_controlled] == [
         "Blower air flow",
         "Alum dose",
     ]
