@@ -107,15 +107,18 @@ def basis(finding: Finding, plant: Plant) -> str:
         return ""
     effect = _likely(finding.evidence.interval, plant.unit(finding.outcome))
     per_unit = f"For each unit of {plant.title(finding.column)} the effect is {effect}"
+    if finding.doubt == "feedback":
+        seeming = quantity(finding.evidence.interval.effect, plant.unit(finding.outcome), 2)
+        per_unit = f"Each unit of {plant.title(finding.column)} goes with {seeming}, which may not be its effect"
     if plant.site:
-        return f"{per_unit}, from {counted(finding.rows, 'event')} grouped by site."
+        return f"{per_unit}. That is from {counted(finding.rows, 'event')} grouped by site."
     length = length_of(finding.block, plant)
     rows = {"1 day": "daily values", "1 hour": "hourly values"}.get(length, f"values, one every {length}")
     settling = finding.evidence.settling
     soon = (
         f" It takes roughly {length_of(settling, plant)} to arrive in full." if settling and not finding.doubt else ""
     )
-    return f"{per_unit}, from {finding.rows:,} {rows if plant.step else 'samples'}.{soon}"
+    return f"{per_unit}. That is from {finding.rows:,} {rows if plant.step else 'samples'}.{soon}"
 
 
 def condition_sentence(finding: Finding, condition: Condition, plant: Plant) -> str:

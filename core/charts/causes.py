@@ -123,7 +123,8 @@ def three_answers(comparison: Comparison, plant: Plant) -> go.Figure:
         values = pd.Series(sorted([*found.span, found.centre]))
         interval, moves = found.evidence.interval, values - found.centre
         ends = pd.concat([moves * interval.low, moves * interval.high], axis=1)
-        add_band(chart, values, ends.min(axis=1), ends.max(axis=1), "95% interval", CAUSAL)
+        band = "Could go either way" if found.doubt == "feedback" else "95% interval"
+        add_band(chart, values, ends.min(axis=1), ends.max(axis=1), band, CAUSAL)
         if found.doubt != "feedback":
             line = {"color": CAUSAL, "width": 3}
             chart.add_scatter(x=values, y=moves * interval.effect, mode="lines", name="Causal estimate", line=line)

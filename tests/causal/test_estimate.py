@@ -92,6 +92,7 @@ def test_a_dose_that_rises_with_the_reading_of_its_own_step_gets_a_step_test():
     found = finding(known.table, known.plant)
     assert found.doubt == "feedback" and "step test" in remedy(found, known.plant)
     assert found.evidence.interval.effect > 0 > found.evidence.interval.low
+    assert "may not be its effect" in words.basis(found, known.plant)
 
 
 @pytest.mark.parametrize("form", [form for form in RAISING if form != AMBIGUOUS])

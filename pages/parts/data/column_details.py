@@ -26,7 +26,7 @@ _CHOICES = {
 
 
 def column_details(edit: Editing, draft: Plant) -> None:
-    with st.expander("More about one column: blanks and zeros, possible values, lab reference, ties"):
+    with st.expander("More about one column: blanks and zeros, possible values, lab reference, ties, controller"):
         names = in_role_order(edit.seen.value.description, list(draft.columns))
         name = st.selectbox("Column", names, format_func=draft.label, key=edit.context.key("detail"), width=420)
         column = draft.columns[name]
