@@ -12,10 +12,11 @@ _EVENNESS = 0.6
 _LEAST_WEIGHT = 0.02
 
 
-def stack(errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def stack(errors: np.ndarray, head_starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """From rows x members of out-of-fold errors: weights that minimise the absolute error, and each one's usual error.
 
-    The weights are not negative, sum to 1, and are drawn towards being equal.
+    The weights are not negative, sum to 1, and are drawn towards being equal. Each member's head start is a share that
+    it gets whatever its errors.
     """
     from scipy.optimize import nnls
 
@@ -29,7 +30,7 @@ def stack(errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         weights = nnls(np.vstack(rows), np.append(np.zeros(len(errors) + count), 100.0), maxiter=1000)[0]
         emphasis = 1 / np.maximum(np.abs(scaled @ weights), 0.1)
     weights[weights < _LEAST_WEIGHT * weights.sum()] = 0
-    return weights / weights.sum(), usual
+    return head_starts + (1 - head_starts.sum()) * weights / weights.sum(), usual
 
 
 def blended(

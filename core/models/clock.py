@@ -45,6 +45,11 @@ def has_daily_profile(design: Design, outcome: str) -> bool:
     return design.day > 1 and design.channels[outcome].pace * 4 <= design.day
 
 
+def follows_drift(design: Design, outcome: str) -> bool:
+    """Whether the blend has a drifting regression: for results that come in order of time, a few a day at most."""
+    return not (are_events(design.plant) or has_daily_profile(design, outcome))
+
+
 def pattern_hours(design: Design, cell: Cell) -> int:
     """How many hours ahead the cell's pattern forecast looks, or 0 if it has none. It needs a result every hour."""
     (per_hour, uneven), rows = divmod(design.day, DAY), lag(design.plant, cell.outcome, cell.horizon)

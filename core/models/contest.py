@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from core.models.clock import Cell, pattern_hours
+from core.models.cases import ON_PATTERN, Framing
+from core.models.clock import Cell, follows_drift, pattern_hours
 from core.models.families import FAMILIES, Learner, Settings
-from core.models.features import ON_PATTERN, Framing
 from core.models.fitting import Lesson, Trial, joint, lesson, refit, single, usual_settings, validate
 from core.models.framing import choose_framings, usual_framing
 from core.models.predictor import RULES, Member, Plan, Predictor, learner_name
@@ -122,24 +122,27 @@ class Contest:
     def _lesson(self, cell: Cell, framing: Framing) -> Lesson:
         return lesson(self.study, single(cell, self.study.known[cell.horizon].cases(cell.outcome, framing)))
 
-    def _settings(self, cell: Cell, family: str) -> Settings:
+    def _settings(self, cell: Cell, family: str, framing: Framing) -> Settings:
+        if framing.drift:
+            return {"drift": True}
         return {**usual_settings(self.study.design, cell, family), **self.recipe.settings_of(family)}
 
     def _refit(self, cell: Cell, member: Member) -> Learner:
-        learner = Learner(member.family, self._settings(cell, member.family), self.recipe.seed)
+        learner = Learner(member.family, self._settings(cell, member.family, member.framing), self.recipe.seed)
         return refit(self._lesson(cell, member.framing), learner)
 
     def _enter_tabular(self, family: str) -> Entered:
         recipe, found, trees = self.recipe, {}, []
         if recipe.search:
             lessons = [
-                (self._lesson(cell, framing), self._settings(cell, family)) for cell, framing in self.shared.items()
+                (self._lesson(cell, framing), self._settings(cell, family, framing))
+                for cell, framing in self.shared.items()
             ]
             found = dict(search(family, lessons, recipe.search, recipe.seed))
 
         def run(cell: Cell, framing: Framing) -> tuple[Framing, Trial]:
             taught = self._lesson(cell, framing)
-            learner = Learner(family, {**self._settings(cell, family), **found}, recipe.seed)
+            learner = Learner(family, {**self._settings(cell, family, framing), **found}, recipe.seed)
             trial = validate(taught, learner)
             if family == "tree":
                 view = tree_view(learner, taught.problem.cases[cell], framing, self.study.design, cell.outcome)
@@ -154,6 +157,8 @@ class Contest:
         if not self.recipe.blends:
             return [self.shared[cell]]
         own = self.framings[cell] if family == "linear" else [self.shared[cell]]
+        if family == "gam" and follows_drift(self.study.design, cell.outcome):
+            return [*own, Framing(own[0].log, 0, lean=False, drift=True)]
         return [*own, ON_PATTERN] if family in PATTERNED and pattern_hours(self.study.design, cell) else own
 
 

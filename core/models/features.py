@@ -1,15 +1,17 @@
-"""Cases: for each row to predict, what was known in time. Nothing here reads a row later than `design.lag` allows."""
+"""Features: for each row to predict, what was known in time. None reads a row later than `design.lag` allows."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
+from core.models.cases import Cases, Framing
 from core.models.clock import LONGEST_MEAN, Cell, clock_of, has_daily_profile, pattern_hours
-from core.models.design import Channel, Design, are_events, lag
-from core.models.families import Inputs
+from core.models.daily_profile import WEEKS, daily_profile
+from core.models.design import Design, are_events, lag
+from core.models.families import History
 from core.models.pattern.clues import DAY, REACH
 from core.models.pattern.forecast import Pattern, pattern
 from core.models.recent import reach, recent_mean, taken
@@ -18,50 +20,17 @@ from core.quality.filling import fill
 Feature = tuple[str, str]  # the column that it comes from ("" for the calendar), and what is done to it
 Features = dict[Feature, np.ndarray]
 WINDOW = 12  # steps of history that a sequence model reads
-_WEEKS = 3  # of history behind the daily profile
-_MOST_SWINGS = 6  # a greater departure from the pattern forecast is an upset, and is learnt as this much
 _LEAST_SWING = 0.002  # of the outcome's range
+_DRIFT_BEATS = 12  # the span of the results that the drifting regression follows
 _SPARED_IF_LEAN = {"last", "recent median", "longer mean", "long mean"}
-
-
-@dataclass(frozen=True)
-class Framing:
-    """How a question is put to the models."""
-
-    log: bool  # columns that cannot be negative are taken as logarithms
-    span: int  # 0: predict the level; else the departure from the mean of so many recent beats (1: the last result)
-    lean: bool  # each driver's newest value only, without its trend and without the other outcomes
-    pattern: bool = False  # predict the departure from the pattern forecast instead, in usual changes over the horizon
-
-
-ON_PATTERN = Framing(log=False, span=4, lean=False, pattern=True)
-
-
-@dataclass(frozen=True)
-class Cases:
-    features: pd.DataFrame
-    anchor: np.ndarray  # on the framing's scale; models predict the departure from it
-    channel: Channel
-    log: bool
-    swing: np.ndarray | None = None  # the unit of each row's departure, if it has its own
-
-    @cached_property
-    def inputs(self) -> Inputs:
-        return Inputs(self.features.to_numpy(float))
-
-    def target(self, measured: np.ndarray) -> np.ndarray:
-        departure = self.channel.scaled(measured, self.log) - self.anchor
-        return departure if self.swing is None else (departure / self.swing).clip(-_MOST_SWINGS, _MOST_SWINGS)
-
-    def prediction(self, departure: np.ndarray) -> np.ndarray:
-        return self.channel.unscaled(departure * (1 if self.swing is None else self.swing) + self.anchor, self.log)
 
 
 def rows_read(design: Design, cell: Cell) -> int:
     """How far back from a predicted row its case reaches, at most."""
     clock = clock_of(design, cell)
-    days = REACH // DAY if pattern_hours(design, cell) else _WEEKS * 7 + 1
-    spans = (reach(clock.span(LONGEST_MEAN)), days * design.day, design.filler.reach)
+    days = REACH // DAY if pattern_hours(design, cell) else WEEKS * 7 + 1
+    history = 2 * reach(clock.span(_DRIFT_BEATS)) + design.filler.reach  # to the newest result, and on from it
+    spans = (reach(clock.span(LONGEST_MEAN)), days * design.day, history)
     slowest = max(channel.pace for channel in design.channels.values())
     delay = max(lag(design.plant, name, cell.horizon) for name in design.columns)
     return 2 * delay + max(spans) + WINDOW * clock.stride + reach(12 * slowest)
@@ -83,6 +52,8 @@ class Known:
     def cases(self, outcome: str, framing: Framing) -> Cases:
         if framing.pattern:
             return self._on_pattern(outcome, framing)
+        if framing.drift:
+            return self._with_history(outcome, framing)
         channel = self.design.channels[outcome]
         anchor = np.full(len(self.rows), channel.scaled(np.array(channel.median), framing.log))
         features = self._drivers(outcome, framing) | self._categories()
@@ -98,8 +69,7 @@ class Known:
             spared = _SPARED_IF_LEAN | (set() if framing.span else {"recent mean"}) if framing.lean else set()
             features |= {(outcome, how): values - anchor for how, values in past.items() if how not in spared}
             features |= self._calendar(framing)
-        table = pd.DataFrame(features or {("", "constant"): np.zeros(len(self.rows))}, dtype="float32")
-        return Cases(table, anchor, channel, framing.log)
+        return Cases(self._table_of(features), anchor, channel, framing.log)
 
     def rule(self, outcome: str, name: str) -> np.ndarray:
         """The `naive` rule (the last result), the recent `median` or the `pattern` forecast.
@@ -164,7 +134,35 @@ class Known:
         for name in self.design.channels:
             values, origins = self._carried(name).to_numpy(float), self.origins[name]
             features[name, "change in a day"] = taken(values, origins) - taken(values, origins - self.design.day)
-        return Cases(pd.DataFrame(features, dtype="float32"), anchor, channel, False, swing)
+        return Cases(self._table_of(features), anchor, channel, False, swing)
+
+    def _with_history(self, outcome: str, framing: Framing) -> Cases:
+        channel, values = self.design.channels[outcome], self._scaled(outcome, framing.log)
+        origins, furthest = self.origins[outcome], reach(self._span(outcome, _DRIFT_BEATS))
+        results = np.flatnonzero(np.isfinite(values))
+        results = results[results >= origins.min(initial=len(values)) - 2 * furthest]
+        features, kinds = self._by_kind(outcome, framing)
+        earlier, _ = Known(self.table, self.design, self.horizon, results)._by_kind(outcome, framing)
+        history = History(
+            table=earlier.to_numpy(float),
+            results=values[results],
+            times=results / channel.pace,
+            at=self.rows / channel.pace,
+            newest=np.searchsorted(results, origins, "right") - 1,
+            reach=(furthest + 0.5) / channel.pace,
+            kinds=kinds,
+        )
+        return Cases(features, np.zeros(len(self.rows)), channel, framing.log, history=history)
+
+    def _by_kind(self, outcome: str, framing: Framing) -> tuple[pd.DataFrame, np.ndarray]:
+        """The features without the outcome's own past, and the kind of each, as `History` names them."""
+        features = self._table_of(self._drivers(outcome, framing) | self._categories() | self._calendar(framing))
+        kinds = {"": "calendar"} | dict.fromkeys(self.design.categories, "category")
+        kinds |= dict.fromkeys(self.plant.outcomes, "outcome")
+        return features, np.array([kinds.get(name, how) for name, how in features.columns])
+
+    def _table_of(self, features: Features) -> pd.DataFrame:
+        return pd.DataFrame(features or {("", "constant"): np.zeros(len(self.rows))}, dtype="float32")
 
     def _carry(self, name: str) -> pd.Series:
         values = self.table[name].reset_index(drop=True)
@@ -217,38 +215,10 @@ class Known:
             past[how] = self.mean(outcome, log, self._span(outcome, beats))
         if has_daily_profile(self.design, outcome):
             past |= {"a step before": taken(carried, origins - 1), "3 steps before": taken(carried, origins - 3)}
-            past |= self._profile(outcome, values, past["last"])
+            past |= daily_profile(
+                values, past["last"], self.design.day, self.rows, lag(self.plant, outcome, self.horizon)
+            )
         return past
-
-    def _profile(self, outcome: str, values: pd.Series, last: np.ndarray) -> dict[str, np.ndarray]:
-        """Where the outcome would be if it did what it did at this time on earlier days."""
-        day, origins = self.design.day, self.origins[outcome]
-        day_mean = values.rolling(day, min_periods=1).mean().to_numpy()
-        first = -(-lag(self.plant, outcome, self.horizon) // day)
-        days = range(first, first + 14)
-        weeks = [7 * week for week in range(1, _WEEKS + 1) if 7 * week >= first] or days
-
-        def earlier(series: np.ndarray, rows: np.ndarray, back: Iterable[int]) -> np.ndarray:
-            return np.ma.masked_invalid(taken(series, rows[:, None] - day * np.array(list(back))))
-
-        def change(base: np.ndarray, back: Iterable[int]) -> np.ndarray:
-            return earlier(values.to_numpy(), self.rows, back) - earlier(base, origins, back)
-
-        same_time, moves = earlier(values.to_numpy(), self.rows, days), change(values.to_numpy(), days)
-        level = taken(day_mean, origins)
-        profile = {
-            "mean of the last day": level,
-            "same time a day before": same_time[:, 0],
-            "same time, last 3 days": same_time[:, :3].mean(axis=1),
-            "same time, last week": np.ma.median(same_time[:, :7], axis=1),
-            "moving as a day before": moves[:, 0] + last,
-            "moving as last week": np.ma.median(moves[:, :7], axis=1) + last,
-            "moving as last fortnight": moves.mean(axis=1) + last,
-            "moving as on this weekday": change(values.to_numpy(), weeks).mean(axis=1) + last,
-            "usual shape of a day": np.ma.median(change(day_mean, days), axis=1) + level,
-            "usual shape of this weekday": change(day_mean, weeks).mean(axis=1) + level,
-        }
-        return {how: np.ma.filled(column, np.nan) for how, column in profile.items()}
 
     def _calendar(self, framing: Framing) -> Features:
         if not self.design.day or (self.design.day == 1 and framing.lean):

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from core.models.cases import Cases, Framing
 from core.models.clock import Cell
 from core.models.design import Design, are_events
 from core.models.families import FAMILIES, Inputs, Learner, Settings
-from core.models.features import Cases, Framing, Known
+from core.models.features import Known
 from core.models.folds import Fold
 from core.models.study import Study
 from core.sampling import evenly

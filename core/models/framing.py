@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from core.models.cases import Framing
 from core.models.clock import Cell
 from core.models.design import are_events
 from core.models.families import Learner, Settings
-from core.models.features import Framing
 from core.models.fitting import lesson, single, usual_settings, validate
 from core.models.study import Study
 

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from core.models import blend, intervals
+from core.models.cases import Framing
 from core.models.clock import Cell, clock_of, evidence, hindsight
 from core.models.design import Design, are_events
 from core.models.families import FAMILIES, Learner
-from core.models.features import Framing, Known, rows_read
+from core.models.features import Known, rows_read
 from core.models.fitting import joint, single
 from core.models.intervals import QUANTILES, Calibration
 from core.models.recent import reach

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from core.models import blend, intervals
+from core.models.cases import Framing
 from core.models.clock import Cell, Hindsight, has_daily_profile, hindsight, pattern_hours
 from core.models.design import are_events
-from core.models.features import Framing
 from core.models.fitting import Trial, reliance, usual_drivers
 from core.models.predictor import RULES, Choice, Member
 from core.models.recipe import BLENDED, LABELS
@@ -19,6 +19,7 @@ from core.models.study import Study
 
 _SURE = 0.995  # a dozen challengers get a chance each, so one must be this sure to displace the blend
 _MARGIN = 0.97  # and must have at most this share of its error
+_DRIFT_SHARE = 0.4  # of the blend's weight: the drifting regression is usually best, which a few folds cannot show
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,8 @@ class Standing:
 
     def _weighted(self, part: np.ndarray) -> list[Member]:
         errors = np.column_stack([(self._members[member] - self.measured)[part] for member in self._blended])
-        fitted = zip(self._blended, *blend.stack(errors), strict=True)
+        head_starts = _DRIFT_SHARE * np.array([member.framing.drift for member in self._blended])
+        fitted = zip(self._blended, *blend.stack(errors, head_starts), strict=True)
         return [replace(member, weight=float(weight), usual=float(usual)) for member, weight, usual in fitted if weight]
 
     def _blend(self) -> np.ndarray:
@@ -183,9 +185,10 @@ class Standing:
         return self._weighted(part) if self.winner == "blend" else [Member(self.winner, self.framing)]
 
     def _reads_past(self, member: Member) -> bool:
-        """Whether it leans on the outcome's own recent results."""
+        """Whether it leans on the outcome's own recent results. The drifting regression does if the level wanders."""
         profile = has_daily_profile(self.study.design, self.cell.outcome)
-        return member.family in RULES or bool(member.framing.span) or profile
+        framing = self.framing if member.framing.drift else member.framing
+        return member.family in RULES or bool(framing.span) or profile
 
 
 def plain(member: Member) -> Member:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.models.cases import Cases, Framing
 from core.models.design import Channel, Design
 from core.models.families import Learner
-from core.models.features import Cases, Feature, Framing
+from core.models.features import Feature
 from core.text import number, quantity
 
 _DEEPEST = 3  # questions from the root to a drawn leaf

@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.models.cases import Framing
 from core.models.design import fit_design, lag
-from core.models.features import WINDOW, Framing, Known
+from core.models.features import WINDOW, Known
 from core.models.folds import forward_folds, site_folds
 from core.models.recent import recent_mean
 from core.models.recipe import Recipe

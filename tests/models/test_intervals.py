@@ -43,9 +43,14 @@ def test_the_chance_above_follows_the_distribution():
 def test_a_blend_drops_a_useless_member_and_follows_a_change():
     random = np.random.default_rng(0)
     errors = random.normal(size=(2000, 3)) * [1, 1, 20]
-    weights, usual = stack(errors[:1000])
+    weights, usual = stack(errors[:1000], np.zeros(3))
     assert list(weights) == pytest.approx([0.5, 0.5, 0], abs=0.06)
     errors[1000:, 0] += 6
     result = blended(errors[:, :2], np.zeros(2000), weights[:2], usual[:2], each_step(2000))
     assert np.abs(result[:1000]).mean() < 0.8 * usual.min()
     assert np.abs(result[1100:]).mean() < 1.1 * usual[1]
+
+
+def test_a_head_start_comes_on_top_of_what_a_member_earns():
+    errors = np.random.default_rng(0).normal(size=(1000, 3)) * [1, 1, 20]
+    assert stack(errors, np.array([0, 0, 0.4]))[0] == pytest.approx([0.3, 0.3, 0.4], abs=0.03)

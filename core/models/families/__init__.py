@@ -7,7 +7,7 @@
 To add a family, write the function that makes it in `tabular` or `networks`, and name it in `registry`.
 """
 
-from core.models.families.learner import Inputs, Learner
+from core.models.families.learner import History, Inputs, Learner
 from core.models.families.registry import FAMILIES, PRESETS, Family, Settings
 
-__all__ = ["FAMILIES", "PRESETS", "Family", "Inputs", "Learner", "Settings"]
+__all__ = ["FAMILIES", "PRESETS", "Family", "History", "Inputs", "Learner", "Settings"]

@@ -1,6 +1,6 @@
 """One family's model for one or more targets: it scales its inputs, fits, predicts, saves and loads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -12,14 +12,32 @@ from core.sampling import evenly
 
 
 @dataclass(frozen=True)
+class History:
+    """One outcome's results in order of time, and where some rows stand among them. Times are in beats."""
+
+    table: np.ndarray  # results x features
+    results: np.ndarray  # as targets
+    times: np.ndarray
+    at: np.ndarray  # each row's own time
+    newest: np.ndarray  # for each row, the newest result that it may know; -1 for none
+    reach: float  # an older result is forgotten
+    kinds: np.ndarray  # of each feature: a driver's "newest" or "recent mean", or "category", "calendar" or "outcome"
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "History":
+        return replace(self, at=self.at[rows], newest=self.newest[rows])
+
+
+@dataclass(frozen=True)
 class Inputs:
     """What a model reads, unscaled. A NaN counts as the training mean."""
 
     table: np.ndarray  # rows x features
     window: np.ndarray | None = None  # rows x steps (oldest first) x channels; only sequence families read it
+    history: History | None = None  # only the drifting regression reads it
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Inputs":
-        return Inputs(self.table[rows], None if self.window is None else self.window[rows])
+        window = None if self.window is None else self.window[rows]
+        return Inputs(self.table[rows], window, None if self.history is None else self.history[rows])
 
 
 Watched = tuple[Inputs, np.ndarray]
@@ -47,6 +65,10 @@ class Learner:
             from core.models.families.networks import Network
 
             self.engine = Network(family, self.settings, seed)
+        elif self.settings.get("drift"):
+            from core.models.families.drifting import Drifting
+
+            self.engine = Drifting()
         else:
             from core.models.families.tabular import PerTarget
 
@@ -89,7 +111,7 @@ class Learner:
     def _read(self, inputs: Inputs) -> Inputs:
         """Without a window, a sequence family reads each row as a sequence of one step."""
         if not FAMILIES[self.family].sequence:
-            return Inputs(inputs.table)
+            return replace(inputs, window=None)
         return Inputs(inputs.table, inputs.table[:, None, :]) if inputs.window is None else inputs
 
     def _scaled(self, inputs: Inputs, within: float = np.inf) -> Inputs:
@@ -97,7 +119,11 @@ class Learner:
             return np.nan_to_num(self._standard(name, values)).clip(-within, within)
 
         inputs = self._read(inputs)
-        return Inputs(scaled("table", inputs.table), None if inputs.window is None else scaled("window", inputs.window))
+        window, history = None if inputs.window is None else scaled("window", inputs.window), inputs.history
+        if history:
+            results = self._standard("targets", history.results)
+            history = replace(history, table=scaled("table", history.table), results=results)
+        return Inputs(scaled("table", inputs.table), window, history)
 
     def _standard(self, name: str, values: np.ndarray) -> np.ndarray:
         mean, spread = self.scales[name]
