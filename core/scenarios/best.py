@@ -69,7 +69,7 @@ class Advice:
     shown: bool
     present: dict[str, Setting]
     setting: dict[str, Setting]
-    binding: str | None  # what stops a cheaper setting; None where there is no cheaper one
+    binding: str | None  # what stops a cheaper setting; None where all cost the same
     checks: tuple[LimitCheck, ...]
     fixed: dict[str, str]  # levers that were not moved, and why
     unchecked: tuple[str, ...]  # limits that could not be replayed, and why

@@ -9,6 +9,8 @@ from core.scenarios.best import Advice, LimitCheck
 from core.scenarios.support import setting_text, value_text
 from core.text import counted, listed, number, quantity
 
+_UNPRICED = "No saving was sought, because no lever that could be moved has a price."
+
 
 def headline(advice: Advice, plant: Plant) -> str:
     at = f"at {advice.confidence:.0%} confidence"
@@ -21,13 +23,15 @@ def headline(advice: Advice, plant: Plant) -> str:
     ]
     if not moves:
         limits = "every limit that was checked" if advice.unchecked else "every limit"
+        if not advice.binding:
+            return f"The present setting holds {limits} {at}."
         return f"Keep the present setting: it is the best that holds {limits} {at}."
     return f"Hold {listed(moves)}. Every limit that was checked then holds {at}."
 
 
 def binding_text(advice: Advice, plant: Plant) -> str:
     if advice.shown:
-        return f"What stops it going further is {advice.binding}." if advice.binding else ""
+        return f"What stops it going further is {advice.binding}." if advice.binding else _UNPRICED
     closest = listed(setting_text(plant, name, value) for name, value in advice.setting.items())
     return (
         f"Of {counted(advice.tried, 'setting')}, the closest was {closest}. Against it is {advice.binding}. "

@@ -1,6 +1,7 @@
 """Searching for the best setting, and mapping two levers, with the plant's verdicts, caps and prices."""
 
 from collections.abc import Hashable, Mapping
+from datetime import date
 from functools import partial
 from typing import Literal
 
@@ -50,7 +51,8 @@ def best_setting(
     if goal == "water" and not can_save_water(data):
         raise OutfallError("Saving water needs a cooling tower with its cycles as a lever. Choose the least cost.")
     priced = None if costs is None else tuple(costs.items())
-    return _best(data, in_use(data).entry.id, goal, priced, confidence, targets, at, tuple(left_out(data).items()))
+    controls = tuple(left_out(data).items())
+    return _best(data, in_use(data).entry.id, goal, priced, confidence, targets, at, now().date(), controls)
 
 
 @per_snapshot(8)
@@ -62,6 +64,7 @@ def _best(
     confidence: float,
     targets: bool,
     at: At,
+    today: date,
     controls: Hashable,
 ) -> Advice:
     """`entry_id` and the causal `controls` are arguments only so that a change of either is a new question."""
@@ -80,7 +83,7 @@ def _best(
         confidence,
         targets,
         partial(_broken_cap, data, model, start),
-        now().date(),
+        today,
     )
     return best.best_setting(model, data.plant, _as_measured(data), start, search)
 
@@ -94,14 +97,14 @@ def beside_water_balance(data: Snapshot, advice: Advice) -> str:
 
 
 def map_of(data: Snapshot, across: str, up: str, at: At = None) -> LeverMap:
-    return _map(data, in_use(data).entry.id, across, up, at)
+    return _map(data, in_use(data).entry.id, across, up, at, now().date())
 
 
 @per_snapshot(8)
-def _map(data: Snapshot, entry_id: int, across: str, up: str, at: At) -> LeverMap:
+def _map(data: Snapshot, entry_id: int, across: str, up: str, at: At, today: date) -> LeverMap:
     model, start = in_use(data).model, start_of(data, at)
     cap = partial(_broken_cap, data, model, start)
-    return lever_map.lever_map(model, data.plant, start, (across, up), cap, now().date())
+    return lever_map.lever_map(model, data.plant, start, (across, up), cap, today)
 
 
 def _broken_cap(data: Snapshot, model: ResponseModel, start: Start, setting: Settings) -> str | None:

@@ -18,7 +18,7 @@ from core.text import moment
 from core.workflows import causes
 from core.workflows.best_setting import best_setting, can_save_water
 from core.workflows.checking import all_episodes
-from core.workflows.data import Snapshot, per_snapshot, record
+from core.workflows.data import Snapshot, record
 from core.workflows.decisions import decisions_of, follow
 from core.workflows.permit import compliance
 from core.workflows.responses import in_use
@@ -129,7 +129,7 @@ def _advice(data: Snapshot, known_effects: bool) -> list[str]:
     """The best setting; on a tower that has no model yet, what the water balance alone allows."""
     try:
         if known_effects:
-            return _best_setting(data, in_use(data).entry.id)
+            return _best_setting(data)
     except OutfallError:  # there is no model, no lever or no limit
         pass
     if data.plant.kind == "tower" and (balance := chemistry(data)).binding:
@@ -137,8 +137,7 @@ def _advice(data: Snapshot, known_effects: bool) -> list[str]:
     return []
 
 
-@per_snapshot(4)
-def _best_setting(data: Snapshot, response_id: int) -> list[str]:
+def _best_setting(data: Snapshot) -> list[str]:
     plant = data.plant
     advice = best_setting(data, "water" if can_save_water(data) else "cost")
     said = [best_words.headline(advice, plant)]

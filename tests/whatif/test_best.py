@@ -64,6 +64,13 @@ def test_a_limit_that_needs_more_than_was_ever_dosed_is_not_promised():
     assert best_words.headline(advice, plant) == "No setting tried is shown to hold the limit at 95% confidence."
 
 
+def test_without_a_price_the_present_setting_is_not_called_the_best():
+    table, plant = dosing(limits=[{"max": 9}])
+    advice = advise(table, plant, price=lambda setting: 0)
+    assert best_words.headline(advice, plant) == "The present setting holds every limit at 95% confidence."
+    assert best_words.binding_text(advice, plant).startswith("No saving was sought")
+
+
 def test_one_short_trial_is_not_enough():
     table, plant = dosing(limits=[{"max": 2, "of": "monthly mean"}])
     trial = np.where((table.index.month == 8) & (table.index.day < 15), 8.0, table.dose / 4)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 from msgspec import structs
@@ -8,6 +9,7 @@ from core.demo import tower
 from core.errors import Conflict, Forbidden
 from core.store.plants import PLANTS
 from core.workflows import plants
+from core.workflows.best_setting import best_setting, map_of
 from core.workflows.data import snapshot
 from core.workflows.responses import NoResponseModel, fit_responses, in_use, refit
 from core.workflows.review_facts import gather
@@ -130,6 +132,19 @@ def test_a_report_has_room_for_the_newest_four_scenarios(data):
     for dose in range(5):
         save_scenario(data.store, ENGINEER, data.plant_id, f"Dose {dose}", what_if(data, {"dose": dose}))
     assert [one.name for one in gather(data, None, None, False).scenarios] == ["Dose 1", "Dose 2", "Dose 3", "Dose 4"]
+
+
+def test_advice_forgets_a_limit_that_is_replaced_while_the_server_runs(store, monkeypatch):
+    table, plant = dosing(200, limits=[{"max": 0.1}, {"max": 9, "start": "2025-01-01"}], air="lever")
+    data = fitted(store, table.assign(air=table.load.to_numpy()[::-1]), plant)
+
+    def on(*day):
+        monkeypatch.setattr("core.workflows.best_setting.now", lambda: datetime(*day))
+        reported = gather(data, None, None, True).advice[0]
+        return best_setting(data).shown, round(map_of(data, "dose", "air").chance.mean()), "No setting" in reported
+
+    assert on(2024, 12, 31) == (False, 1, True)
+    assert on(2025, 1, 1) == (True, 0, False)
 
 
 def opened(monkeypatch, actor=ENGINEER, **address):
