@@ -120,11 +120,11 @@ def _as_measured(data: Snapshot) -> pd.DataFrame:
     plant, table = data.plant, model_table(data)
     flows = [*plant.meaning("flow"), *(each.flow for c in plant.columns.values() for each in c.limits if each.flow)]
     extra = [name for name in dict.fromkeys(flows) if name not in table]
-    measured = tabulate(record(data), plant, list(table))
     if plant.step:
-        table = table.reindex(measured.index)
-    if len(table) == len(measured):
-        table = table.assign(**{name: measured[name].to_numpy() for name in plant.outcomes})
+        measured = tabulate(record(data), plant, plant.outcomes).reindex(table.index)
+    else:
+        measured = tabulate(record(data), plant, list(table))  # every column, so that the rows are the same
+    table = table.assign(**{name: measured[name].to_numpy() for name in plant.outcomes})
     if extra and isinstance(table.index, pd.DatetimeIndex):
         flow = tabulate(record(data), plant, extra)
         daily = flow.groupby(flow.index.normalize()).mean().reindex(table.index.normalize())
