@@ -10,13 +10,14 @@ _KEENNESS = 4  # a member loses about half of its weight for erring 20% more tha
 _TRIM = 0.2  # of the weight, dropped from each end, so that one wild member cannot throw the result
 _EVENNESS = 0.6
 _LEAST_WEIGHT = 0.02
+_PATIENCE = 3  # the t statistic at which a head start has lost two fifths
 
 
 def stack(errors: np.ndarray, head_starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """From rows x members of out-of-fold errors: weights that minimise the absolute error, and each one's usual error.
 
-    The weights are not negative, sum to 1, and are drawn towards being equal. Each member's head start is a share that
-    it gets whatever its errors.
+    The weights are not negative, sum to 1, and are drawn towards being equal. A member's head start is a share that
+    it gets on top, and that fades as its errors prove larger than the blend's.
     """
     from scipy.optimize import nnls
 
@@ -30,7 +31,11 @@ def stack(errors: np.ndarray, head_starts: np.ndarray) -> tuple[np.ndarray, np.n
         weights = nnls(np.vstack(rows), np.append(np.zeros(len(errors) + count), 100.0), maxiter=1000)[0]
         emphasis = 1 / np.maximum(np.abs(scaled @ weights), 0.1)
     weights[weights < _LEAST_WEIGHT * weights.sum()] = 0
-    return head_starts + (1 - head_starts.sum()) * weights / weights.sum(), usual
+    weights /= weights.sum()
+    excess = np.abs(scaled) - np.abs(scaled @ weights)[:, None]
+    against = np.maximum(excess.mean(axis=0), 0) * np.sqrt(len(errors)) / (excess.std(axis=0) + 1e-12)
+    head_starts = head_starts * np.exp(-((against / _PATIENCE) ** 2) / 2)
+    return head_starts + (1 - head_starts.sum()) * weights, usual
 
 
 def blended(

@@ -46,8 +46,9 @@ def has_daily_profile(design: Design, outcome: str) -> bool:
 
 
 def follows_drift(design: Design, outcome: str) -> bool:
-    """Whether the blend has a drifting regression: for results that come in order of time, a few a day at most."""
-    return not (are_events(design.plant) or has_daily_profile(design, outcome))
+    """Whether the blend has a drifting regression: for results that come in order of time, fewer than four a day."""
+    step = design.plant.step_length
+    return not are_events(design.plant) and (not step or design.channels[outcome].pace * step > pd.Timedelta(hours=6))
 
 
 def pattern_hours(design: Design, cell: Cell) -> int:

@@ -51,6 +51,9 @@ def test_a_blend_drops_a_useless_member_and_follows_a_change():
     assert np.abs(result[1100:]).mean() < 1.1 * usual[1]
 
 
-def test_a_head_start_comes_on_top_of_what_a_member_earns():
-    errors = np.random.default_rng(0).normal(size=(1000, 3)) * [1, 1, 20]
-    assert stack(errors, np.array([0, 0, 0.4]))[0] == pytest.approx([0.3, 0.3, 0.4], abs=0.03)
+@pytest.mark.parametrize(("rows", "kept"), [(10, 0.4), (10_000, 0)])
+def test_a_head_start_lasts_until_the_errors_speak_against_it(rows, kept):
+    random = np.random.default_rng(0)
+    errors = random.normal(size=(rows, 1)) + random.normal(size=(rows, 3)) * [0.1, 0.1, 0.5]
+    earned, given = (stack(errors, np.array([0, 0, share]))[0] for share in (0, 0.4))
+    assert given == pytest.approx((1 - kept) * earned + [0, 0, kept], abs=0.06)
