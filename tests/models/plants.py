@@ -32,6 +32,13 @@ def daily(days=120, seed=0):
     return pd.DataFrame(table, pd.date_range("2024-01-01", periods=days, name="time", unit="us"))
 
 
+def wandering(days=400, seed=0):
+    """out = 50 + 2 x feed - 3 x dose, plus a level that wanders by 0.5 a day and noise of 0.5."""
+    random, table = np.random.default_rng(seed), daily(days, seed)
+    level = random.normal(0, 0.5, days).cumsum()
+    return table.assign(out=50 + 2 * table.feed - 3 * table.dose + level + random.normal(0, 0.5, days))
+
+
 def hourly(hours=500, seed=0):
     """A daily cycle on a wandering level; `slow` is sampled every eight hours."""
     random, clock = np.random.default_rng(seed), np.arange(hours)

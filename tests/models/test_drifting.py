@@ -11,20 +11,13 @@ from core.models.design import fit_design
 from core.models.families import Learner
 from core.models.features import Known
 from core.models.predictor import Predictor
-from tests.models.plants import DAILY, contest, daily
+from tests.models.plants import DAILY, contest, daily, wandering
 from tests.support import describe
 
 BAND = ["prediction", "low", "high"]
 LATE_LAB = describe(
     {"feed": "input", "dose": "lever", "out": {"role": "outcome", "delay": "3d"}}, step="1d", horizons=["0d", "7d"]
 )
-
-
-def wandering(days=400, seed=0):
-    """out = 50 + 2 x feed - 3 x dose, plus a level that wanders by 0.5 a day and noise of 0.5."""
-    random, table = np.random.default_rng(seed), daily(days, seed)
-    level = random.normal(0, 0.5, days).cumsum()
-    return table.assign(out=50 + 2 * table.feed - 3 * table.dose + level + random.normal(0, 0.5, days))
 
 
 def predicted(table, learnt=250, log=False, plant=DAILY):

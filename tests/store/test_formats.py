@@ -1,12 +1,15 @@
-"""A simulated store that format 1 wrote must open, whole, in every later version. Never regenerate the fixture."""
+"""A simulated store that format 1 wrote must open, whole, in every later version. Never regenerate the fixtures."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
+from core.models.predictor import Predictor
 from core.store.database import open_store
 from core.workflows import accounts, decisions, review, scenarios, sensors, status, tokens
 from core.workflows.data import snapshot
+from tests.models.plants import wandering
 from tests.support import ADMIN, cli, cli_table
 
 
@@ -31,6 +34,12 @@ def test_its_models_answer_as_they_did(data):
     assert cli_table("predict", "Works").high.tolist() == pytest.approx([0.607747, 1.034703], rel=1e-3)
     assert cli_table("whatif", "Works", "--set", "dose=4").scenario[0] == pytest.approx(0.553642, rel=1e-3)
     assert sensors.latest_sensor_study(data)
+
+
+def test_its_drifting_regression_answers_as_it_did(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format-1-drifting.zip"), tmp_path)
+    newest = Predictor.load(tmp_path).predict(wandering()).iloc[0]
+    assert [newest.prediction, newest.low, newest.high] == pytest.approx([55.11647, 54.02396, 56.44274], rel=1e-5)
 
 
 def test_what_people_saved(data):
