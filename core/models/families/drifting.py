@@ -12,7 +12,7 @@ from core.models.families.learner import History, Inputs, Watched
 from core.models.recent import taken
 
 Array = np.ndarray
-_MEMORIES = np.array([1.5, 6, 40])  # of the drifts, in beats
+_MEMORIES = np.array([1.5, 6, 40])  # of the drifts, in usual gaps between results
 _FOLLOWED = 24  # results that tell where the drifts stand
 _MOST_RESULTS = 500  # it learns from the latest
 _BENT, _KNOTS, _WIDTH = 5, np.linspace(-3, 3, 7), 1.5  # the strongest drivers may bend, by bumps; in SDs
@@ -51,9 +51,10 @@ class Drifting:
         history = _history(inputs)
         needed, newest = np.unique(history.newest, return_inverse=True)
         errors = history.results - self._explained(history.table, history.kinds)
-        times = np.append(history.times, -np.inf)  # for rows with no result before them
-        drifts, age = self._drifts(errors, history, needed)[newest], history.at - times[history.newest]
-        left = np.exp(-age[:, None] / _MEMORIES) * (age <= history.reach)[:, None]
+        times, errors = (np.append(each, np.nan) for each in (history.times, errors))  # there may be no result at all
+        drifts = self._drifts(times, errors, needed, history.reach)[newest]
+        age = (history.at - taken(times, history.newest))[:, None]
+        left = np.where(age <= history.reach, np.exp(-age / _MEMORIES), 0)
         return (self._explained(inputs.table, history.kinds) + (drifts * left).sum(axis=1))[:, None]
 
     def save(self, folder: Path) -> None:
@@ -81,12 +82,12 @@ class Drifting:
             *([table[:, kinds == "recent mean"] @ slopes[:, None]] if len(slopes) else []),
         ]
 
-    def _drifts(self, errors: Array, history: History, results: Array) -> Array:
+    def _drifts(self, times: Array, errors: Array, results: Array, reach: float) -> Array:
         """Where each drift stood after each of these results: a Kalman filter on the errors just before."""
         (*sizes, noise), miss = self.arrays["variances"], self.arrays["miss"]
         steps = results[:, None] - np.arange(_FOLLOWED)[::-1]
-        times, errors = taken(np.append(history.times, 0), steps), taken(np.append(errors, 0), steps)
-        heard, gaps = times[:, -1:] - times <= history.reach, np.nan_to_num(np.diff(times, prepend=times[:, :1]))
+        times, errors = taken(times, steps), taken(errors, steps)
+        heard, gaps = times[:, -1:] - times <= reach, np.nan_to_num(np.diff(times, prepend=times[:, :1]))
         shift = _lasting_shift(np.ma.masked_array(errors, ~heard), 4 * sum(sizes) + miss**2)
         mean, doubt = np.zeros((len(results), len(sizes))), np.diag(sizes)
         for gap, error, counts in zip(gaps.T, np.nan_to_num(errors).T - shift, heard.T, strict=True):

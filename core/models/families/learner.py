@@ -13,11 +13,11 @@ from core.sampling import evenly
 
 @dataclass(frozen=True)
 class History:
-    """One outcome's results in order of time, and where some rows stand among them. Times are in beats."""
+    """One outcome's results in order of time, and where some rows stand among them."""
 
     table: np.ndarray  # results x features
     results: np.ndarray  # as targets
-    times: np.ndarray
+    times: np.ndarray  # in usual gaps between results
     at: np.ndarray  # each row's own time
     newest: np.ndarray  # for each row, the newest result that it may know; -1 for none
     reach: float  # an older result is forgotten
