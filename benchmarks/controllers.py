@@ -90,7 +90,7 @@ def _loop(law: Law, substeps: int = 1, lab_days: tuple[int, ...] = tuple(range(7
         }
         results = means.pop("out") + pick([0, 0, 0.5]) * draw.wander(0)
         sampled = np.isin(np.arange(len(results)) % 7, lab_days)
-        return draw.known(means, np.where(sampled, results, np.nan), dose=-strength)
+        return draw.known(means, np.where(sampled, results, np.nan), dose=-float(strength))
 
     return make
 

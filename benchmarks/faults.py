@@ -24,7 +24,7 @@ class Fault:
 
 
 FAULTS = {
-    "missing-value code": Fault((1, 3), lambda true, column, random: random.choice([-999, -9999, 999999])),
+    "missing-value code": Fault((1, 3), lambda true, column, random: float(random.choice([-999, -9999, 999999]))),
     "impossible value": Fault((1, 1), lambda true, column, random: -column.abs().mean()),
     "zeros": Fault((1, 6), lambda true, column, random: 0.0),
     "stuck": Fault((12, 36), lambda true, column, random: true[0]),
@@ -46,7 +46,7 @@ def inject(table: pd.DataFrame, random: Random, most: int) -> tuple[pd.DataFrame
         column = table[name].dropna()
         slots = np.arange(10, len(column) - _APART, _APART)
         for slot in random.choice(slots, min(most, -(-len(slots) // 2)), replace=False):
-            kind = random.choice(list(FAULTS))
+            kind = str(random.choice(list(FAULTS)))
             at = slot + random.integers(20)
             true = column.iloc[at : at + random.integers(*FAULTS[kind].length, endpoint=True)]
             if true.iloc[0] != 0:  # a zero cannot slip, and one that holds is at rest

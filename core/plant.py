@@ -251,11 +251,11 @@ class Plant(_Part, frozen=True, kw_only=True):
         own, quantity = wholes(name), self.quantity(name)
         return [n for n in self.columns if n != name and (self.quantity(n) in own or quantity in wholes(n))]
 
-    def changed(self, **changes: Any) -> "Plant":
+    def changed(self, **changes: Any) -> Plant:
         """A checked copy with other values for some keys."""
         return from_mapping(msgspec.to_builtins(self) | msgspec.to_builtins(changes))
 
-    def with_column(self, name: str, **changes: Any) -> "Plant":
+    def with_column(self, name: str, **changes: Any) -> Plant:
         """A checked copy with one column added or changed."""
         column = msgspec.to_builtins(self.columns.get(name, {})) | changes
         return self.changed(columns=self.columns | {name: column})

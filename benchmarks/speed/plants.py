@@ -44,7 +44,7 @@ class Site:
     def run(self, command: str, *words: object) -> Cost:
         return outfall(self.store, command, NAME, *words)
 
-    def write(self, table: pd.DataFrame, plant: Plant) -> "Site":
+    def write(self, table: pd.DataFrame, plant: Plant) -> Site:
         self.folder.mkdir(parents=True, exist_ok=True)
         last_day = table.index >= table.index[-1].normalize()
         table[~last_day].to_csv(self.folder / "readings.csv")
@@ -56,7 +56,7 @@ class Site:
         shutil.rmtree(self.store, ignore_errors=True)
         return self.run("import", self.folder / "readings.csv", "--describe", self.folder / "plant.toml")
 
-    def trained(self) -> "Site":
+    def trained(self) -> Site:
         if not self.store.exists():
             self.import_afresh()
         if not in_service(self.data):

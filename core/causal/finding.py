@@ -26,7 +26,7 @@ class Interval:
         """1 or -1 where the interval excludes zero, else 0."""
         return int(self.low > 0) - int(self.high < 0)
 
-    def times(self, factor: float) -> "Interval":
+    def times(self, factor: float) -> Interval:
         return Interval(self.effect * factor, *sorted((self.low * factor, self.high * factor)))
 
 

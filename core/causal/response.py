@@ -18,7 +18,7 @@ class Response:
     lag: float = 0.0
 
     @property
-    def slower(self) -> "Response":
+    def slower(self) -> Response:
         return Response(self.dead, 2 * self.lag + 2)
 
     @property

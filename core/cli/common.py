@@ -1,7 +1,5 @@
 """What all commands share: the store option, plain failures, and tables for people or programs."""
 
-from __future__ import annotations
-
 import functools
 import sys
 from collections.abc import Callable, Iterator
@@ -49,7 +47,7 @@ def command(name: str, *, opens: bool = True) -> Callable[[Callable[..., None]],
 def _plain_failures(store: Store) -> Iterator[None]:
     try:
         yield
-    except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):  # click ends these quietly
+    except click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError:  # click ends these quietly
         raise
     except OutfallError as error:
         raise click.ClickException(str(error)) from error

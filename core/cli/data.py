@@ -1,7 +1,5 @@
 """Commands that add readings to a plant, list them and withdraw them."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Callable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`outfall whatif` and `outfall curves`."""
 
-from __future__ import annotations
-
 import itertools
 from typing import TYPE_CHECKING
 

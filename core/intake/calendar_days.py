@@ -137,7 +137,7 @@ def _first_year(first: tuple[int, int], column: str, titles: list[str], inquiry:
 def _unswapped(found: np.ndarray, is_mixed: bool, column: str, inquiry: Inquiry) -> np.ndarray:
     """Excel, set to the other order, swaps day and month in the dates where it can: those up to the 12th."""
     known = found[~np.isnat(found)]
-    if not len(known) or np.abs(np.diff(known)).max(initial=0 * _DAY) < 20 * _DAY:  # a swap moves a date by weeks
+    if (np.abs(np.diff(known)) < 20 * _DAY).all():  # a swap moves a date by weeks
         return found
     days = pd.Series(found).dropna()
     sure, doubtful = days[days.dt.day > 12], days[(days.dt.day <= 12) & (days.dt.day != days.dt.month)]

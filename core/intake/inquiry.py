@@ -4,14 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from core.errors import OutfallError
 from core.plant import Plant
 from core.text import counted, listed
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _FOR_ONE_FILE = {"year", "month", "day"}  # next month's export needs another answer
 _EXAMPLES = 3
@@ -66,7 +63,7 @@ class Log:
             self.examples[reason] = list(dict.fromkeys([*self.examples[reason], *examples]))[: _EXAMPLES + 1]
             self.warnings |= {reason} if warn else set()
 
-    def add(self, other: "Log") -> None:
+    def add(self, other: Log) -> None:
         self.remarks |= other.remarks
         for reason, cells in other.skipped.items():
             self.skip(cells, reason, other.examples[reason], warn=reason in other.warnings)
@@ -115,7 +112,7 @@ class Inquiry:
         raise OutfallError(f"{self.where}: {text}")
 
 
-def each_in_turn(items: Sequence[T], read: Callable[[T], R]) -> list[R]:
+def each_in_turn[T, R](items: Sequence[T], read: Callable[[T], R]) -> list[R]:
     """Read every item. One that raises a question is tried again after the others, which may have settled it."""
     results: dict[int, R] = {}
     for place, item in enumerate(items if len(items) > 1 else ()):

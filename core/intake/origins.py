@@ -48,7 +48,7 @@ class Origin:
         names = {"files": PurePath(self.file).stem, "sheets": self.table.sheet}
         return without_period(names.get(level, self.table.caption))[:40]
 
-    def prefixed(self, label: str) -> "Origin":
+    def prefixed(self, label: str) -> Origin:
         return replace(self, pieces=[piece.prefixed(label) for piece in self.pieces])
 
 

@@ -37,7 +37,7 @@ class Piece:
     plant: str = ""  # the label of the plant that it belongs to, where a file holds several
     strand: str = ""  # rows of different strands pair up by their keys; rows of one strand never do
 
-    def prefixed(self, label: str) -> "Piece":
+    def prefixed(self, label: str) -> Piece:
         columns = [replace(cells, name=f"{label} {cells.name}".strip()) for cells in self.columns]
         return replace(self, columns=columns, strand=f"{label} {self.strand}")
 

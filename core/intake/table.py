@@ -61,7 +61,7 @@ class Table:
         texts = [text for text in self.samples[place] if kind(text) != "missing" and not SUMMARY.names(text)]
         return 2 * sum(bool(test(text)) for text in texts) > len(texts)
 
-    def with_column(self, name: str, cells: pd.Series | str) -> "Table":
+    def with_column(self, name: str, cells: pd.Series | str) -> Table:
         place, body = max(self.names) + 1, self.body.copy(deep=False)
         body[place] = cells
         return replace(self, names=self.names | {place: name}, units=self.units | {place: ""}, body=body)
@@ -74,7 +74,7 @@ class Table:
     def name(self, place: int) -> str:
         return self.names[place] or f"Column {place + 1}"
 
-    def only(self, places: list[int]) -> "Table":
+    def only(self, places: list[int]) -> Table:
         return replace(self, names={place: self.names[place] for place in places}, body=self.body[places])
 
     def cells_in(self, rows: np.ndarray) -> int:

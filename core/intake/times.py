@@ -111,7 +111,6 @@ def _without_slips(times: np.ndarray) -> np.ndarray:
         tame = times[~wild & ~np.isnat(times)]
         margin = np.timedelta64(3 * 365, "D")
         if len(tame):
-            return np.where(
-                wild & ((times < tame.min() - margin) | (times > tame.max() + margin)), np.datetime64("NaT"), times
-            )
+            slipped = wild & ((times < tame.min() - margin) | (times > tame.max() + margin))
+            return np.where(slipped, np.datetime64("NaT", "us"), times)
     return times

@@ -38,7 +38,7 @@ class Values:
     is_text: bool = False
     failed: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # places in the block of failed readings
 
-    def scaled(self, factor: float, unit: str) -> "Values":
+    def scaled(self, factor: float, unit: str) -> Values:
         numbers = self.numbers * factor if factor > 1 else self.numbers / round(1 / factor, 9)
         return replace(self, unit=unit, numbers=numbers)
 

@@ -82,7 +82,7 @@ class Predictor:
         return msgspec.json.decode((folder / "plan.json").read_bytes(), type=Plan)
 
     @classmethod
-    def load(cls, folder: Path) -> "Predictor":
+    def load(cls, folder: Path) -> Predictor:
         learners = {path.name: Learner.load(path) for path in folder.glob("learners/*")}
         return cls(cls.load_plan(folder), learners, pd.read_parquet(folder / "past.parquet"))
 

@@ -18,7 +18,7 @@ class Node:
     answer: str  # the mean prediction of its rows
     rows: int
     question: str = ""
-    branches: tuple["Node", ...] = ()  # for yes and for no
+    branches: tuple[Node, ...] = ()  # for yes and for no
     cut: bool = False  # the tree goes on below
 
 

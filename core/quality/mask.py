@@ -75,7 +75,7 @@ def _false(readings: pd.DataFrame, column: Column, plant: Plant) -> np.ndarray:
     return false
 
 
-def _recent(series: Series, numbers: np.ndarray, length: np.timedelta64) -> "pd.api.typing.Rolling":
+def _recent(series: Series, numbers: np.ndarray, length: np.timedelta64) -> pd.api.typing.Rolling:
     return pd.Series(numbers, series.time).rolling(pd.Timedelta(length), closed="left", min_periods=_EVIDENCE)
 
 

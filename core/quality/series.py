@@ -21,7 +21,7 @@ class Series:
     value: np.ndarray
 
     @classmethod
-    def of(cls, readings: pd.DataFrame, column: Column) -> "Series":
+    def of(cls, readings: pd.DataFrame, column: Column) -> Series:
         """The numbers of raw or interpreted readings. Results such as "<0.05" say too little to be checked."""
         value = readings["number" if "number" in readings else "value"].to_numpy()
         at = np.flatnonzero((readings.qualifier == "").to_numpy() & ~np.isnan(value))
@@ -30,7 +30,7 @@ class Series:
     def __len__(self) -> int:
         return len(self.at)
 
-    def only(self, chosen: np.ndarray | slice) -> "Series":
+    def only(self, chosen: np.ndarray | slice) -> Series:
         return replace(self, at=self.at[chosen], time=self.time[chosen], value=self.value[chosen])
 
     @cached_property

@@ -1,7 +1,6 @@
 """A report as plain data. The page, the HTML file and the workbook are three views of it. All text is plain text."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -32,7 +31,7 @@ class Table:
     whole: bool = False  # printed in full, however long
 
 
-Block: TypeAlias = Verdict | Points | Table | go.Figure | str
+type Block = Verdict | Points | Table | go.Figure | str
 
 
 @dataclass(frozen=True)

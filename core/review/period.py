@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import TypeVar
 
 import pandas as pd
 
 from core.errors import OutfallError
 from core.text import day
-
-Dated = TypeVar("Dated", pd.Series, pd.DataFrame)
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,7 @@ class Period:
         return f"{day(self.start)} to {day(self.end)}"
 
     @property
-    def previous(self) -> "Period":
+    def previous(self) -> Period:
         """As many months, or days, just before it."""
         length = pd.DateOffset(months=self.months) if self.months else self.stop - self.begin
         return Period((self.begin - length).date(), self.start - timedelta(days=1))
@@ -50,6 +47,6 @@ class Period:
         """The first moment after it."""
         return pd.Timestamp(self.end + timedelta(days=1))
 
-    def of(self, dated: Dated) -> Dated:
+    def of[Dated: (pd.Series, pd.DataFrame)](self, dated: Dated) -> Dated:
         """The rows whose index falls in it."""
         return dated[(dated.index >= self.begin) & (dated.index < self.stop)]

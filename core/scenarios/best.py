@@ -138,7 +138,7 @@ class _Trial:
                 if not len(cheaper):
                     return place, True, EXPERIENCE if np.ptp(prices) else None
                 return place, True, self.fault(cheaper[self._distances(place)[cheaper].argmin()])
-        nearest = np.lexsort((self.excess.max(axis=0), [bool(reason) for reason in self.barred])).tolist()
+        nearest = np.lexsort((self.excess.max(axis=0), np.array([bool(reason) for reason in self.barred]))).tolist()
         closest = next((place for place in nearest if self._was_run(place)), nearest[0])
         return closest, False, self.fault(closest)
 

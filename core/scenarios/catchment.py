@@ -53,7 +53,7 @@ class Spread:
     design: float
     mean: float
 
-    def times(self, factor: float) -> "Spread":
+    def times(self, factor: float) -> Spread:
         return Spread(*(value * factor for value in vars(self).values()))
 
 

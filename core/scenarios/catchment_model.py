@@ -6,7 +6,6 @@ holds the error of the runoff too. Every site weighs the same, however often it 
 """
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,6 @@ USUAL_DEPARTURE, DEPARTURE_SPREAD = -0.73, 1.72
 _SHARES = (0.001, 1.0)  # a measured share outside these counts as the nearer one; gauges can read more than the rain
 _SQUEEZE = 0.98  # so that a storm that all runs off has finite log-odds, and an estimate can reach it
 _MOST_ERRORS = 2000
-Percent = TypeVar("Percent", float, pd.Series)
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class CatchmentModel:
         return Draws(np.exp(level), runoff, errors.weight.to_numpy(), errors.site.nunique())
 
 
-def runoff_coefficient(impervious: Percent) -> Percent:
+def runoff_coefficient[Percent: (float, pd.Series)](impervious: Percent) -> Percent:
     """The share of the rain that runs off, by Schueler's Simple Method; `impervious` is in percent."""
     return 0.05 + 0.009 * impervious
 

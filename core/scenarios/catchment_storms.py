@@ -39,7 +39,7 @@ class Storms:
     others: tuple[str, ...]  # further inputs, such as the region or the dry days before the storm
     outcomes: tuple[str, ...]  # those with enough results
 
-    def __getitem__(self, rows: np.ndarray) -> "Storms":
+    def __getitem__(self, rows: np.ndarray) -> Storms:
         return replace(self, table=self.table.iloc[rows])
 
     @property

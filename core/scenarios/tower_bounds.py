@@ -37,7 +37,7 @@ class Bound:
         broken = next((place for place, cycles in enumerate(CYCLES) if self.at(cycles).state == "broken"), None)
         return inf if broken is None else float(CYCLES[broken - 1]) if broken else 1.0
 
-    def at(self, cycles: float) -> "Check":
+    def at(self, cycles: float) -> Check:
         return Check(self, self.figure(cycles) if self.figure else None)
 
 

@@ -20,7 +20,7 @@ async def health(store: Store, _request: Request) -> Response:
     try:
         has_accounts(store)
         state = "ok" if free_bytes(store) > _LOW_DISK_BYTES else "disk full"
-    except (OutfallError, OSError):
+    except OutfallError, OSError:
         state = "store unreadable"
     return _json(200 if state == "ok" else 503, {"status": state})
 

@@ -29,7 +29,7 @@ def notice(status: int, title: str, message: str, **form: str) -> Response:
 
 
 @cache
-def _template() -> "Template":
+def _template() -> Template:
     from jinja2 import Template
 
     return Template(Path(__file__).with_name("gate.html").read_text("utf-8"), autoescape=True)

@@ -3,18 +3,16 @@
 import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 
 from core.errors import Conflict, OutfallError
 from core.store.database import Change, Store, now
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
-class Entry(Generic[T]):
+class Entry[T]:
     id: int
     plant_id: int | None
     revision: int  # rises with every change
@@ -24,7 +22,7 @@ class Entry(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Collection(Generic[T]):
+class Collection[T]:
     """Values are stored as JSON, so a new field needs a default, and NaN must be stored as None."""
 
     name: str

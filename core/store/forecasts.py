@@ -18,7 +18,7 @@ def read_forecasts(store: Store, plant_id: int, basis: str) -> pd.DataFrame | No
     """None unless they were kept for exactly this `basis`, a fingerprint of all that they were worked out from."""
     try:
         return pd.read_parquet(_home(store, plant_id) / basis, page_checksum_verification=True)
-    except (OSError, pa.ArrowException):
+    except OSError, pa.ArrowException:
         return None
 
 

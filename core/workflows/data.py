@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import msgspec
 import pandas as pd
@@ -23,9 +23,6 @@ from core.store.database import Store
 from core.store.imports import IMPORTS, Import, read_failed, read_readings
 from core.store.plants import RULINGS
 from core.workflows.plants import description
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 
 def fingerprint_of(*parts: object) -> str:
@@ -64,7 +61,7 @@ def snapshot(store: Store, plant_id: int) -> Snapshot:
     return Snapshot(store, plant_id, description(store, plant_id), imports, rulings)
 
 
-def per_snapshot(
+def per_snapshot[**P, R](
     most: int, weight: Callable[[Any], int] = lambda result: 1
 ) -> Callable[[Callable[Concatenate[Snapshot, P], R]], Callable[Concatenate[Snapshot, P], R]]:
     """Remember the latest results of a function of a snapshot and hashable arguments, up to a total weight of `most`.

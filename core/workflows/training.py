@@ -110,7 +110,7 @@ class _Training:
             self.contest.add(result)
             self._publish()
 
-    def _in_processes(self, networks: list[str]) -> Generator[tuple[str, object], None, None]:
+    def _in_processes(self, networks: list[str]) -> Generator[tuple[str, object]]:
         """Start the networks beside this process's own work."""
         tasks = {LABELS[family]: self.contest.task(family) for family in networks}
         workers = max(min(cpu_count(), len(networks), _MOST_PROCESSES), 1)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 import streamlit as st
 
@@ -14,8 +14,6 @@ from core.workflows.plants import PlantEntry, own_plants_first
 from core.workflows.readiness import too_few_results
 from pages.parts import show
 from pages.parts.account import actor
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Context:
         """A widget key of this plant's own, so that one plant's settings never reach another."""
         return f"{self.plant_id}/{name}"
 
-    def as_seen(self, name: str, present: T) -> T:
+    def as_seen[T](self, name: str, present: T) -> T:
         """A click reruns the page, so what the user saw when they clicked is the value from the run before."""
         key = self.key(f"{name} seen")
         seen: T = st.session_state.get(key, present)

@@ -23,7 +23,7 @@ class History:
     reach: float  # an older result is forgotten
     kinds: np.ndarray  # of each feature: a driver's "newest" or "recent mean", or "category", "calendar" or "outcome"
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "History":
+    def __getitem__(self, rows: np.ndarray | slice) -> History:
         return replace(self, at=self.at[rows], newest=self.newest[rows])
 
 
@@ -35,7 +35,7 @@ class Inputs:
     window: np.ndarray | None = None  # rows x steps (oldest first) x channels; only sequence families read it
     history: History | None = None  # only the drifting regression reads it
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Inputs":
+    def __getitem__(self, rows: np.ndarray | slice) -> Inputs:
         window = None if self.window is None else self.window[rows]
         return Inputs(self.table[rows], window, None if self.history is None else self.history[rows])
 

@@ -74,8 +74,8 @@ def _candidate(context: Context, serving: Entry[Run], seen: int) -> None:
             "Outcome": table.outcome.map(context.plant.label),
             "Horizon": [ahead_text(duration(horizon)) for horizon in table.horizon],
             "Results": table.results,
-            "Error in service": list(map(quantity, table.mae_in_service, units)),
-            f"Error of run {number}": list(map(quantity, table.mae_candidate, units)),
+            "Error in service": list(map(quantity, table.mae_in_service, units, strict=True)),
+            f"Error of run {number}": list(map(quantity, table.mae_candidate, units, strict=True)),
             "Change": (100 * table.change).round() + 0.0,  # adding zero turns -0 into 0
             "Verdict": table.verdict.str.capitalize(),
         }
