@@ -12,6 +12,8 @@ from sklearn.linear_model import Ridge
 from core.causal.finding import Interval
 from core.causal.regression import JITTER, unexplained
 
+_TRUSTED_WAVES = 14  # the classical variance counts as this many cosine waves, which is what 126 rows have
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -72,12 +74,16 @@ def _folds(rows: int, sites: np.ndarray | None) -> list[tuple[np.ndarray, np.nda
 def _spread(cause: np.ndarray, misses: np.ndarray, sites: np.ndarray | None) -> tuple[float, float]:
     """The variance of the summed scores, and its degrees of freedom.
 
-    Over time it is the equal-weighted cosine estimate (Lazarus, Lewis, Stock and Watson); for sites, the jackknife's.
+    Over time it is the equal-weighted cosine estimate (Lazarus, Lewis, Stock and Watson). A short record has few waves
+    to judge by, so it is pooled with the classical estimate, which holds once the noise is whitened. For sites it is the
+    jackknife's.
     """
     scores = cause * misses
     if sites is None:
         waves = max(int(0.6 * len(scores) ** (2 / 3)), 4)
-        return len(scores) * float(np.mean(dct(scores, norm="ortho")[1 : waves + 1] ** 2)), waves
+        squares = np.sum(dct(scores, norm="ortho")[1 : waves + 1] ** 2)
+        squares += _TRUSTED_WAVES * np.mean(cause**2) * np.mean(misses**2)
+        return len(scores) * float(squares) / (waves + _TRUSTED_WAVES), waves + _TRUSTED_WAVES
     leverage = np.bincount(sites, cause**2) / np.sum(cause**2)
     return float(np.sum((np.bincount(sites, scores) / np.maximum(1 - leverage, 0.01)) ** 2)), max(len(leverage) - 1, 1)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from core.causal import terms
-from core.causal.regression import coefficients, nested_errors, unexplained, worthwhile
+from core.causal.regression import coefficients, from_site_mean, nested_errors, unexplained, worthwhile
 from core.causal.response import Response, candidates, log_prior, log_prior_given, log_prior_of_size
 
 Key = tuple[str, ...]  # the columns that a group of terms is made from; one for a column itself
@@ -38,9 +38,12 @@ class Process:
     gains: dict[str, np.ndarray]  # the deviance that each candidate response gains for each column
     memory: np.ndarray  # the noise's autoregressive coefficients
     noise: np.ndarray
+    within: np.ndarray | None = None  # each event's site, where only events at one site are compared
 
     def whitened(self, values: np.ndarray) -> np.ndarray:
-        """What is new in each row, from the first that has a full past; centred."""
+        """What is new in each row, from the first that has a full past; centred, on its site where there is one."""
+        if self.within is not None:
+            return from_site_mean(values, self.within)
         lags, rows = len(self.memory), len(values)
         new = values[lags:] - sum(keep * values[lags - lag : rows - lag] for lag, keep in enumerate(self.memory, 1))
         return new - new.mean(axis=0)

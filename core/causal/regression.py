@@ -1,6 +1,7 @@
 """Least squares that tolerates repeated columns, for choosing terms and for checks."""
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import cholesky, solve_triangular
 
 JITTER = 1e-8  # ridge penalty per row, on terms of about unit size
@@ -14,6 +15,11 @@ def unexplained(terms: np.ndarray, target: np.ndarray) -> np.ndarray:
     """What is left of `target`, a vector or columns, after `terms` and a constant."""
     terms, target = terms - terms.mean(axis=0), target - target.mean(axis=0)
     return target - terms @ coefficients(terms, target)
+
+
+def from_site_mean(values: np.ndarray, sites: np.ndarray) -> np.ndarray:
+    """How far `values`, a vector or columns, lie from the mean at their site."""
+    return values - pd.DataFrame(values).groupby(sites).transform("mean").to_numpy().reshape(values.shape)
 
 
 def nested_errors(gram: np.ndarray, rows: int) -> np.ndarray:

@@ -1,7 +1,7 @@
 """From a plant's table to the arrays on which one effect is estimated."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from core.causal import terms
 from core.causal.process import Process, fit_process
+from core.causal.regression import from_site_mean
 from core.causal.response import Response
 from core.causal.timescale import Scale, study_scale
 from core.models.design import are_events
@@ -122,9 +123,8 @@ class Bench:
         if key not in self._processes:
             target = terms.standardised(used[outcome].to_numpy())
             self._processes[key] = fit_process(series, target, rows, None if self.events else table.index)
-        process = self._processes[key]
-        cause = process.whitened(process.groups[column,][:, 0])
-        sites, between = self._sites(rows, cause)
+        sites, within = self._sites(rows, series[column][rows])
+        process = replace(self._processes[key], within=within)
         outcome_scale = float(used[outcome].std(ddof=0))
         return Study(
             column=column,
@@ -136,25 +136,24 @@ class Bench:
             sites=sites,
             process=process,
             outcome=process.whitened(process.outcome),
-            cause=cause,
+            cause=process.whitened(process.groups[column,][:, 0]),
             changes=process.changes(column),
-            others=np.column_stack([process.controls(column), *between]),
+            others=process.controls(column),
             per_unit=outcome_scale / float(table[column].std(ddof=0)),
             outcome_scale=outcome_scale,
         )
 
-    def _sites(self, rows: np.ndarray, cause: np.ndarray) -> tuple[np.ndarray | None, list[np.ndarray]]:
-        """Each event's site, and the site's mean of a cause that varies within sites, so that like meets like."""
+    def _sites(self, rows: np.ndarray, cause: np.ndarray) -> tuple[np.ndarray | None, np.ndarray | None]:
+        """The groups of events that share an error, and the sites within which a cause that varies there is compared."""
         if not self.events:
-            return None, []
+            return None, None
         alone = np.arange(len(rows))
         if not self.plant.site:
-            return alone, []
+            return alone, None
         sites = pd.factorize(self.table[self.plant.site].iloc[rows], use_na_sentinel=False)[0]
-        means = (np.bincount(sites, cause) / np.bincount(sites))[sites]
-        if np.var(cause - means) < 0.2 * np.var(cause):
-            return sites, []
-        return sites if sites.max() + 1 >= _FEWEST_SITES else alone, [means]
+        if from_site_mean(cause, sites).var() < 0.2 * cause.var():
+            return sites, None
+        return sites if sites.max() + 1 >= _FEWEST_SITES else alone, sites
 
 
 def _usable_rows(table: pd.DataFrame, column: str, outcome: str, controls: list[str], events: bool) -> np.ndarray:
