@@ -14,6 +14,7 @@ from econml.dml import LinearDML
 
 from benchmarks.causal_plants import FORMS, RAISING, SIZES, Draw, Known
 from benchmarks.controllers import CONTROLLERS
+from benchmarks.reactors import REACTORS
 from core.causal.controls import usual_controls
 from core.causal.estimate import estimate
 from core.causal.study import Bench
@@ -23,7 +24,7 @@ Result = tuple[str, float, float, str]  # column, low, high, verdict
 
 def simulate(form: str, rows: int, seed: int) -> Known:
     """In every second plant of the main forms the effects are reversed, since a rise is harder to tell than a fall."""
-    forms = FORMS | CONTROLLERS | RAISING
+    forms = FORMS | CONTROLLERS | RAISING | REACTORS
     known = forms[form](Draw(np.random.default_rng([seed, rows, list(forms).index(form)]), rows, SIZES[rows]))
     if form in FORMS and seed % 2:
         truth = {name: -effect for name, effect in known.truth.items()}

@@ -9,6 +9,7 @@ from scipy.special import fdtrc
 
 from core.causal import same_step, terms
 from core.causal.finding import Feedback, Interval
+from core.causal.loops.judge import Loop, judge
 from core.causal.regression import nested_errors, unexplained
 from core.causal.same_step import CLEAR
 from core.causal.study import Bench, Study
@@ -67,17 +68,15 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
     at_once = sign * when.at_once > CLEAR
     if sign not in _usual_pulls(bench, study) or not (estimate.sign or (at_once and hinted)):
         return seen
-    moving = same_step.share_moving(bench.table[study.column].dropna().to_numpy())
-    if at_once and hinted and moving > 0.5:
-        return unseen
     inputs = bench.plant.named("input")
-    if same_step.is_an_effect(study, sign, inputs):
+    loop = judge(study, sign, inputs)
+    if loop != Loop.RULED_OUT and (closer := finer()):  # longer rows hide a delay
+        loop = max(loop, judge(closer, sign, inputs))
+    if loop == Loop.RULED_OUT:
         return seen
-    if (closer := finer()) and same_step.is_an_effect(closer, sign, inputs):  # longer rows hide a delay
-        return seen
-    if described.is_controlled or seen or same_step.follows_readings(study, sign) > CLEAR:
+    if described.is_controlled or seen or (at_once and hinted) or same_step.follows_readings(study, sign) > CLEAR:
         return unseen
-    if described.controlled is False or same_step.is_unlike_a_controller(study, sign, inputs):
+    if described.controlled is False or loop == Loop.UNLIKELY:
         return Feedback(sign, misleads=False, seen=False, assumed_away=True)
     return unseen
 

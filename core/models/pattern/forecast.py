@@ -1,12 +1,11 @@
-"""Running the pattern network. Keras trained it; scikit-learn runs it, so that a forecast needs no TensorFlow."""
+"""Running the pattern network."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from core.models.dense import network
 from core.models.pattern.clues import clues
 from core.models.recent import taken
 
@@ -31,22 +30,10 @@ def pattern(values: np.ndarray, per_hour: int, ahead: int, rows: np.ndarray) -> 
         for part in (known.last, known.swing, known.guesses, known.signs)
     )
     inputs, terms = network_inputs(np.nan_to_num(guesses), np.nan_to_num(signs))
-    change = (_network().predict(inputs) * terms).sum(axis=1)
+    change = (network(WEIGHTS).predict(inputs) * terms).sum(axis=1)
     return Pattern(last + swing * change, swing, np.column_stack([guesses, change]))
 
 
 def network_inputs(guesses: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """What the network reads, and the terms that it gives weights to. Their weighted sum is the change, in swings."""
     return np.column_stack([np.arcsinh(guesses), signs]), np.insert(guesses.clip(-30, 30) / 10, 0, 1, axis=1)
-
-
-@cache
-def _network() -> Any:
-    from sklearn.neural_network import MLPRegressor
-
-    with np.load(WEIGHTS) as stored:
-        arrays = [array.astype(float) for array in stored.values()]
-    network = MLPRegressor()
-    network.coefs_, network.intercepts_ = arrays[::2], arrays[1::2]
-    network.n_layers_, network.out_activation_ = len(arrays) // 2 + 1, "identity"
-    return network
