@@ -75,8 +75,8 @@ def _spread(cause: np.ndarray, misses: np.ndarray, sites: np.ndarray | None) -> 
     """The variance of the summed scores, and its degrees of freedom.
 
     Over time it is the equal-weighted cosine estimate (Lazarus, Lewis, Stock and Watson). A short record has few waves
-    to judge by, so it is pooled with the classical estimate, which holds once the noise is whitened. For sites it is the
-    jackknife's.
+    to judge by, so it is pooled with the classical estimate, which holds once the noise is whitened. For sites it is
+    the jackknife's.
     """
     scores = cause * misses
     if sites is None:

@@ -144,7 +144,7 @@ class Bench:
         )
 
     def _sites(self, rows: np.ndarray, cause: np.ndarray) -> tuple[np.ndarray | None, np.ndarray | None]:
-        """The groups of events that share an error, and the sites within which a cause that varies there is compared."""
+        """The groups of events that share an error, and their sites if the cause varies within them."""
         if not self.events:
             return None, None
         alone = np.arange(len(rows))

@@ -85,10 +85,8 @@ def signs(record: Record) -> np.ndarray:
 
     # Whether the two are tied as a pump at its limits, a deadband or an operator's visits would tie them.
     at_ends = (setting == setting.min()) | (setting == setting.max())
-    miss, own = (
-        unexplained(_beside(each_load, rest, lever, acting), out),
-        unexplained(_beside(each_load, rest, out), lever),
-    )
+    miss = unexplained(_beside(each_load, rest, lever, acting), out)
+    own = unexplained(_beside(each_load, rest, out), lever)
     bent = [new(columns[rows, 0] ** power) for power in (2, 3)]
     found += [
         _tests(out, [lever, acting, *bent], each_load, rest),

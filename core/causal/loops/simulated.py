@@ -122,8 +122,10 @@ def _ends(dice: _Dice) -> tuple[float, float]:
 
 
 def _free_lever(dice: _Dice, wanted: np.ndarray) -> np.ndarray:
-    if dice.chance(0.05):
+    if dice.chance(0.05):  # a step test
         return standardised(np.arange(dice.length) // round(dice.between(2, 15) * dice.ticks) % 2)
+    if dice.chance(0.07):  # set by lot
+        wanted = np.repeat(dice.random.normal(size=dice.length // dice.ticks), dice.ticks)
     if notch := dice.between(0.3, 2.5, 0.15):
         wanted = np.floor(wanted / notch) * notch + notch / 2
     last_visit = np.maximum.accumulate(np.arange(dice.length) * _visits(dice, 0.3))
