@@ -13,7 +13,7 @@ import pandas as pd
 from econml.dml import LinearDML
 
 from benchmarks.causal_plants import FORMS, RAISING, SIZES, Draw, Known
-from benchmarks.controllers import CONTROLLERS
+from benchmarks.controllers import CONTROLLERS, DRAWN
 from benchmarks.reactors import REACTORS
 from core.causal.controls import usual_controls
 from core.causal.estimate import estimate
@@ -24,7 +24,7 @@ Result = tuple[str, float, float, str]  # column, low, high, verdict
 
 def simulate(form: str, rows: int, seed: int) -> Known:
     """In every second plant of the main forms the effects are reversed, since a rise is harder to tell than a fall."""
-    forms = FORMS | CONTROLLERS | RAISING | REACTORS
+    forms = FORMS | CONTROLLERS | RAISING | REACTORS | DRAWN
     known = forms[form](Draw(np.random.default_rng([seed, rows, list(forms).index(form)]), rows, SIZES[rows]))
     if form in FORMS and seed % 2:
         truth = {name: -effect for name, effect in known.truth.items()}
@@ -57,18 +57,13 @@ def default_econml(known: Known, columns: list[str]) -> list[Result]:
     ]
 
 
-def trials(
-    forms: Iterable[str], seeds: range, *, default: bool = False, dose: bool = False, sizes: Iterable[int] = SIZES
-) -> pd.DataFrame:
-    """One row for each effect of each plant. The slow default is only asked about the two levers.
-
-    The description gives only roles, unless it is to say that the lever is a `dose`.
-    """
+def trials(forms: Iterable[str], seeds: range, *, default: bool = False, sizes: Iterable[int] = SIZES) -> pd.DataFrame:
+    """One row for each effect of each plant, described by roles alone. The slow default only gets the two levers."""
     rows = []
     for size, form, seed in ((size, form, seed) for size in sizes for form in forms for seed in seeds):
         known = simulate(form, size, seed)
         columns = ["dose"] if form not in FORMS else ["dose", "idle"] if default else list(known.truth)
-        for result in (default_econml if default else outfall)(as_dose(known) if dose else known, columns):
+        for result in (default_econml if default else outfall)(known, columns):
             rows.append((size, form, known.truth[result[0]], *result))
     table = pd.DataFrame(rows, columns=["rows", "form", "truth", "column", "low", "high", "verdict"])
     real = table.column.isin(["dose", "load"])
@@ -94,11 +89,6 @@ def main(plants: int, default_plants: int, seed: int) -> None:
     click.echo(f"Outfall, by form (%)\n{_shares(ours, ['rows', 'form'])}\n")
     click.echo(f"Outfall: targets 90 or more, 8 or less, 80 or more (%)\n{_shares(ours, ['rows'])}\n")
     click.echo(f"Outfall, levers only (%)\n{_shares(ours[ours.column.isin(['dose', 'idle'])], ['rows'])}\n")
-    for dose, lever in ((True, "a dose"), (False, "a lever alone")):
-        controlled, raising = (trials(forms, seeds, dose=dose) for forms in (CONTROLLERS, RAISING))
-        verdicts = pd.crosstab(controlled.form, controlled.verdict, margins=True)
-        click.echo(f"A controller whose dose lowers the outcome, described as {lever}\n{verdicts.to_string()}\n")
-        click.echo(f"A true rise, described as {lever} (%)\n{_shares(raising, ['rows', 'form'])}\n")
     if default_plants:
         seeds = range(seed, seed + default_plants)
         click.echo(f"Default EconML, levers only (%)\n{_shares(trials(FORMS, seeds, default=True), ['rows'])}\n")

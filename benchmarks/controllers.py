@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.causal_plants import Draw, Known
+from core.causal.loops.simulated import Kind, simulate
+from core.plant import from_mapping
 
 
 def _controlled(
@@ -95,6 +98,22 @@ def _loop(law: Law, substeps: int = 1, lab_days: tuple[int, ...] = tuple(range(7
     return make
 
 
+def _drawn(kind: Kind) -> Callable[[Draw], Known]:
+    """A new plant from the simulator that the loop network learnt from. It has a length of its own."""
+
+    def make(draw: Draw) -> Known:
+        record = simulate(draw.random, kind)
+        inputs, levers = pd.DataFrame(record.inputs).add_prefix("x"), pd.DataFrame(record.other_levers).add_prefix("u")
+        table = inputs.join(levers).assign(dose=record.lever, out=pd.Series(record.outcome, record.rows))
+        roles = dict.fromkeys(table, "lever") | dict.fromkeys(inputs, "input") | {"out": "outcome"}
+        plant = from_mapping({"step": "1d", "columns": {name: {"role": role} for name, role in roles.items()}})
+        days = pd.date_range("2012-01-01", periods=len(table), name="time")
+        return Known(table.set_axis(days), plant, {"dose": np.nan})
+
+    return make
+
+
+DRAWN = {"drawn at random": _drawn(Kind.LOOP), "drawn at random, diluted": _drawn(Kind.DILUTED_LOOP)}
 CONTROLLERS: dict[str, Callable[[Draw], Known]] = {
     "next step, jitter": _controlled(1, 0.6),
     "next step, wandering": _controlled(1, 0.6, wanders=True),
