@@ -65,9 +65,12 @@ def fit_effect(outcome: np.ndarray, cause: np.ndarray, controls: np.ndarray, sit
 
 
 def _folds(rows: int, sites: np.ndarray | None) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Whole sites, or unbroken runs of time, dealt in turn so that no fold has to extrapolate the drift."""
-    count = 8 if rows < 500 else 4
-    fold = (np.arange(rows) * 4 * count // rows if sites is None else sites) % count
+    """Whole sites, or unbroken runs of time, dealt in turn so that no fold has to extrapolate the drift.
+
+    A short record can spare few rows, so it gets more folds.
+    """
+    count = 16 if rows < 200 else 8 if rows < 500 else 4
+    fold = (np.arange(rows) * min(4 * count, 32) // rows if sites is None else sites) % count
     return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in np.unique(fold)]
 
 

@@ -25,7 +25,7 @@ from core.workflows.checking import model_table
 from core.workflows.data import Snapshot, fingerprint_of, per_snapshot
 from core.workflows.plants import description
 
-METHOD = 13  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
+METHOD = 14  # raise it when the estimator, the checks on readings or `Finding` change, so that stored findings lapse
 _NUMBERS = ["effect", "low", "high", "swing", "per_swing", "robustness"]
 _FIELDS = ["column", "outcome", *_NUMBERS[:3], "verdict", *_NUMBERS[3:], "feedback", "sentence", "remedy"]
 _TURNS: defaultdict[tuple[Store, int], threading.Lock] = defaultdict(threading.Lock)

@@ -62,7 +62,8 @@ class _Dice:
         return standardised(np.exp(0.5 * values.clip(-5, 5))) if self.chance(0.15) else values
 
 
-def simulate(random: np.random.Generator, kind: Kind) -> Record:
+def simulate(random: np.random.Generator, kind: Kind, by_lot: bool = False) -> Record:
+    """A free lever is now and then set `by_lot` anyway."""
     gap = int(random.choice([1, 2, 3, 7, 14, 30], p=[0.7, 0.13, 0.11, 0.04, 0.01, 0.01]))
     steps = gap * int(np.clip(random.lognormal(np.log(170 / gap**0.5), 0.95), 20, min(MOST_RESULTS, 4000 / gap)))
     ticks = int(random.choice([1, 1, 1, 2, 4, 8] if steps < 1000 else [1, 2]))
@@ -100,7 +101,7 @@ def simulate(random: np.random.Generator, kind: Kind) -> Record:
         own = pace + dice.between(0.1, 1.5, 0.75) * wander()
         dose, outcome = _loop(dice, own, free, response(), dice.between(0.15, 3, 0.97))
     else:
-        dose = _free_lever(dice, standardised(pace + wander()))
+        dose = _free_lever(dice, standardised(pace + wander()), by_lot)
         bend = dice.between(0.3, 1, 0.25) + 1e-3
         outcome = free + dice.between(0.4, 4) * dice.arrived(np.tanh(bend * dose) / bend, response())
     if others and dice.chance(0.08):
@@ -121,10 +122,10 @@ def _ends(dice: _Dice) -> tuple[float, float]:
     return -(dice.between(0.1, 1.5, 0.2) or 8), dice.between(0.3, 2, 0.15) or 8
 
 
-def _free_lever(dice: _Dice, wanted: np.ndarray) -> np.ndarray:
+def _free_lever(dice: _Dice, wanted: np.ndarray, by_lot: bool) -> np.ndarray:
     if dice.chance(0.05):  # a step test
         return standardised(np.arange(dice.length) // round(dice.between(2, 15) * dice.ticks) % 2)
-    if dice.chance(0.07):  # set by lot
+    if dice.chance(0.07) or by_lot:
         wanted = np.repeat(dice.random.normal(size=dice.length // dice.ticks), dice.ticks)
     if notch := dice.between(0.3, 2.5, 0.15):
         wanted = np.floor(wanted / notch) * notch + notch / 2
