@@ -12,12 +12,14 @@ from core.causal.study import Study
 from core.models.dense import network
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-_NEEDED = {Kind.LOOP: 2.0, Kind.DILUTED_LOOP: 2.0}  # log odds against each, as the network weighs them
+# Log odds against a loop, as the network weighs them.
+_UNLIKELY = 1.3  # any higher, and fewer than 80% of the true effects in 126 rows are called
+_RULED_OUT = 4.0  # against both kinds
 
 
 class Loop(IntEnum):
     POSSIBLE = 0
-    UNLIKELY = 1  # only a loop whose dose falls as the load rises could have left this record
+    UNLIKELY = 1  # unless its dose falls as the load rises
     RULED_OUT = 2
 
 
@@ -27,8 +29,10 @@ def judge(study: Study, sign: int, inputs: list[str]) -> Loop:
     if not found:
         return Loop.POSSIBLE
     scores = network(WEIGHTS).predict(found).mean(axis=0)
-    beaten = {kind: scores[Kind.FREE] - scores[kind] > needed for kind, needed in _NEEDED.items()}
-    return Loop.RULED_OUT if all(beaten.values()) else Loop.UNLIKELY if beaten[Kind.LOOP] else Loop.POSSIBLE
+    against = scores[Kind.FREE] - scores
+    if min(against[Kind.LOOP], against[Kind.DILUTED_LOOP]) > _RULED_OUT:
+        return Loop.RULED_OUT
+    return Loop.UNLIKELY if against[Kind.LOOP] > _UNLIKELY else Loop.POSSIBLE
 
 
 def _parts(study: Study, sign: int, inputs: list[str]) -> Iterator[Record]:
