@@ -76,7 +76,7 @@ def feedback(bench: Bench, study: Study, pull: Pull, estimate: Interval, finer: 
         return seen
     if described.is_controlled or seen or (at_once and hinted) or same_step.follows_readings(study, sign) > CLEAR:
         return unseen
-    if described.controlled is False or loop == Loop.UNLIKELY:
+    if described.controlled is False or loop == Loop.UNLIKELY or same_step.ignores_upsets(study, sign):
         return Feedback(sign, misleads=False, seen=False, assumed_away=True)
     return unseen
 

@@ -1,4 +1,4 @@
-"""Signs that a controller turns a lever up within the step of a high reading."""
+"""Signs that a controller turns a lever up within the step of a high reading, or that none does."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from core.causal.regression import coefficients, t_statistic, unexplained
 from core.causal.study import Study
 
 CLEAR = 2.0  # a t statistic
+_FIRM = 3.5
+_FORGETFUL = 0.2  # the autocorrelation of a lever that is set afresh each step
 _MOST_UNMATCHED = 0.2  # of the outcome's variance, for a lever that copies it
 
 
@@ -38,10 +40,26 @@ def follows_readings(study: Study, sign: int) -> float:
     """A t statistic. Upsets last, so even a fast controller tends to move after a high reading."""
     if study.sites is not None:
         return 0.0
-    before = study.series[study.column][np.maximum(study.rows - 1, 0)]
-    last_reading = terms.lagged(study.process.outcome, 1)[:, 0]
+    before, last_reading = _previous_level(study), terms.lagged(study.process.outcome, 1)[:, 0]
     others = [terms.windows(values, study.rows, 1) for name, values in study.series.items() if name != study.column]
     return sign * t_statistic(study.level, last_reading, np.column_stack([before, *others]))
+
+
+def ignores_upsets(study: Study, sign: int) -> bool:
+    """Whether the lever is set afresh each step, as by lot, while the outcome has upsets that last. No loop can."""
+    lever, outcome, others = sign * study.level, study.process.outcome, study.other_levels
+    if study.sites is not None or abs(np.mean(study.level * _previous_level(study))) > _FORGETFUL:
+        return False
+    last = terms.lagged(outcome, 1)[:, 0]
+    return (
+        t_statistic(outcome, last, others) > _FIRM
+        and t_statistic(lever, last, np.c_[others, outcome]) < -_FIRM
+        and abs(t_statistic(lever, last, others)) < CLEAR
+    )
+
+
+def _previous_level(study: Study) -> np.ndarray:
+    return study.series[study.column][np.maximum(study.rows - 1, 0)]
 
 
 def mirrors(study: Study) -> bool:

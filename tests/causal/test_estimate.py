@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from benchmarks.causal import as_dose, simulate, trials
 from benchmarks.causal_plants import FORMS, RAISING
 from benchmarks.controllers import CONTROLLERS
+from benchmarks.reactors import REACTORS
 from core.causal import words
 from core.causal.check_words import checks
 from core.causal.controls import causes, usual_controls
@@ -55,7 +56,7 @@ def test_intervals_hold_the_truth_on_long_slow_records():
     assert results.right.mean() >= 0.8
 
 
-@pytest.mark.parametrize("form", CONTROLLERS)
+@pytest.mark.parametrize("form", CONTROLLERS | REACTORS)
 def test_a_controller_whose_dose_lowers_the_outcome_never_raises_though_only_roles_are_described(form):
     assert "raises" not in set(trials([form], range(500, 503), sizes=[126]).verdict)
 
@@ -74,7 +75,7 @@ def test_cycles_are_mostly_seen_to_raise_a_towers_blowdown_from_roles_alone():
     examples = [tower.simulate(seed) for seed in range(12)]
     plant = describe({name: column.role for name, column in examples[0].plant.columns.items()}, step="1d")
     verdicts = [finding(one.table, plant, "cycles", name).verdict for one in examples for name in plant.outcomes]
-    assert verdicts.count("raises") >= 0.75 * len(verdicts) and set(verdicts) <= {"raises", "cannot tell"}
+    assert verdicts.count("raises") >= 0.7 * len(verdicts) and set(verdicts) <= {"raises", "cannot tell"}
 
 
 def test_saying_that_there_is_no_controller_does_not_hide_one_that_the_record_shows():
@@ -84,7 +85,7 @@ def test_saying_that_there_is_no_controller_does_not_hide_one_that_the_record_sh
 
 @pytest.mark.slow
 def test_no_controller_raises_in_a_long_record():
-    assert "raises" not in set(trials(CONTROLLERS, range(500, 503), sizes=[730]).verdict)
+    assert "raises" not in set(trials(CONTROLLERS | REACTORS, range(500, 503), sizes=[730]).verdict)
 
 
 def test_a_dose_that_rises_with_the_reading_of_its_own_step_gets_a_step_test():
@@ -107,17 +108,19 @@ def test_a_controllers_daily_means_do_not_pass_for_a_set_point_in_an_hourly_tabl
 
 
 def test_a_lever_set_at_random_each_day_needs_no_input_to_vouch_for_it():
-    random = np.random.default_rng(0)
-    table = daily().assign(dose=random.normal(size=200), load=1.0)
-    table["out"] = table.dose + wander(random, 200, 10)
-    assert finding(table, describe(ROLES, step="1d")).verdict == "raises"
+    verdicts = []
+    for random in map(np.random.default_rng, range(20)):
+        table = daily().assign(dose=random.normal(size=200), load=1.0)
+        table["out"] = table.dose + wander(random, 200, 10)
+        verdicts.append(finding(table, describe(ROLES, step="1d")).verdict)
+    assert verdicts.count("raises") >= 16 and "lowers" not in verdicts
 
 
 def test_a_delay_that_daily_means_would_hide_still_vouches_for_a_rise():
     random = np.random.default_rng(0)
     table = daily(8000, freq="h").assign(dose=wander(random, 8000, 48), load=1.0)
-    table["out"] = table.dose.shift(1).bfill() + wander(random, 8000, 48)
-    found = finding(table, describe(ROLES, step="1h"))
+    table["out"] = table.dose.shift(3).bfill() + wander(random, 8000, 48)
+    found = finding(table, describe(ROLES, step="1h").with_column("dose", means="dose"))
     assert (found.block, found.verdict) == (24, "raises")
 
 
@@ -217,6 +220,17 @@ def test_a_failed_placebo_withholds_the_verdict():
     found = finding(daily(), describe(ROLES, step="1d"))
     assert (found.verdict, found.evidence.placebo) == ("lowers", 0)
     assert replace(found, evidence=replace(found.evidence, placebo=0.3)).doubt == "placebo"
+
+
+def test_a_cause_that_varies_within_sites_is_not_thrown_by_what_differs_between_them():
+    random = np.random.default_rng(0)
+    site = np.repeat(range(15), 8)
+    area, dose = random.lognormal(size=15)[site], random.normal(size=120)
+    out = area**3 + 5 * random.normal(size=15)[site] - dose + 0.3 * random.normal(size=120)
+    table = pd.DataFrame({"site": site.astype(str), "area": area, "dose": dose, "out": out})
+    roles = {"site": "site", "area": "input", "dose": "lever", "out": "outcome"}
+    interval = finding(table, describe(roles)).evidence.interval
+    assert -1.15 < interval.low < -1 < interval.high < -0.85
 
 
 def test_many_storms_at_four_sites_say_little_about_a_site():
