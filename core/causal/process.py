@@ -17,7 +17,7 @@ Key = tuple[str, ...]  # the columns that a group of terms is made from; one for
 
 _PRICE = 4.0  # deviance that a term must earn
 _SEARCH_PRICE = 8.0  # more, for the best of many candidates
-_STRONG = 60.0  # deviance of an effect so clear that a slightly wrong shape of response would show
+_STRONG = 120.0  # deviance of an effect so clear that a slightly wrong shape of response would show
 _AMPLE_ROWS = 300
 _TWO_LEVELS = 1.7  # kurtosis less squared skewness: 1 for two levels, 1.8 for an even spread, 3 for a bell
 _MOST_BENDS = 6
