@@ -13,7 +13,7 @@ from core.models.dense import network
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 # Log odds against a loop, as the network weighs them.
-_UNLIKELY = 1.3  # any higher, and fewer than 80% of the true effects in 126 rows are called
+_UNLIKELY = 1.3  # about the most that lets 80% of the true effects in 126 rows be called
 _RULED_OUT = 4.0  # against both kinds
 
 
