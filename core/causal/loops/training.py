@@ -37,4 +37,5 @@ def train(seen: np.ndarray, kinds: np.ndarray, epochs: int = 20) -> list[np.ndar
 
 if __name__ == "__main__":
     rounds = Parallel(n_jobs=-1)(delayed(examples)(number) for number in range(_MIXED + _BY_LOT))
-    np.savez_compressed(sys.argv[1], *train(*map(np.concatenate, zip(*rounds, strict=True))))
+    seen, kinds = map(np.concatenate, zip(*rounds, strict=True))
+    np.savez_compressed(sys.argv[1], *train(seen, kinds))
