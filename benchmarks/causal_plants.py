@@ -37,6 +37,10 @@ class Draw:
         keep = self.persistence if persistence is None else persistence
         return lfilter([np.sqrt(1 - keep**2)], [1, -keep], self.random.normal(size=self.rows + _WARM_UP))
 
+    def finer(self, substeps: int) -> Draw:
+        """The same span and warm-up, with `substeps` rows to each of these."""
+        return Draw(self.random, (self.rows + _WARM_UP) * substeps - _WARM_UP, self.persistence ** (1 / substeps))
+
     def columns(self) -> dict[str, np.ndarray]:
         load, weather = self.wander(), self.wander()
         dose, idle = (0.6 * load + 0.8 * self.wander() for _ in range(2))

@@ -1,7 +1,7 @@
 """Simulated plants in which a controller doses more at high readings, and the dose truly lowers the outcome."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -72,7 +72,7 @@ def _loop(law: Law, substeps: int = 1, lab_days: tuple[int, ...] = tuple(range(7
 
     def make(draw: Draw) -> Known:
         random, pick = draw.random, draw.random.choice
-        fine = replace(draw, rows=(draw.rows + 200) * substeps - 200, persistence=draw.persistence ** (1 / substeps))
+        fine = draw.finer(substeps)
         x, noise = fine.columns(), fine.wander()
         own = pick([0, 0.2, 0.5, 1]) * fine.wander(pick([0, fine.persistence, 0.97 ** (1 / substeps)]))
         pole, strength, gain = pick([0, 0.5, 0.8]) ** (1 / substeps), pick([0.3, 1, 2]), random.uniform(0.3, 1.5)

@@ -5,7 +5,6 @@ The dose truly lowers the outcome. The record has daily means of the dose and th
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +31,7 @@ def _tank(chemistry: Chemistry, paced: bool, grab: bool) -> Callable[[Draw], Kno
 
     def make(draw: Draw) -> Known:
         random, pick = draw.random, draw.random.choice
-        hourly = replace(draw, rows=(draw.rows + 200) * _HOURS - 200, persistence=draw.persistence ** (1 / _HOURS))
+        hourly = draw.finer(_HOURS)
         x = hourly.columns()
         day = np.sin(2 * np.pi * np.arange(len(x["load"])) / _HOURS)
         x["load"], helps = np.exp(0.25 * x["load"] + 0.2 * day), np.exp(0.3 * hourly.wander())

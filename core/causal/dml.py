@@ -55,8 +55,8 @@ def fit_effect(outcome: np.ndarray, cause: np.ndarray, controls: np.ndarray, sit
     plain = own_cause @ own_outcome / (own_cause @ own_cause)
     variance = np.sum((own_outcome - plain * own_cause) ** 2) / spare / (own_cause @ own_cause)
     misses = crossed_outcome - effect * crossed_cause
-    spread, freedom = _spread(crossed_cause, misses, sites)
-    variance *= max(spread / max(np.mean(misses**2) * np.sum(crossed_cause**2), 1e-300), 1.0)
+    inflation, freedom = _inflation(crossed_cause, misses, sites)
+    variance *= max(inflation, 1.0)
     variance += (effect - plain) ** 2  # the luck of the folds
     resting_on = carriers(own_cause, sites)
     freedom = min(freedom, spare, freedom if sites is None else max(resting_on - 1, 1))
@@ -74,21 +74,21 @@ def _folds(rows: int, sites: np.ndarray | None) -> list[tuple[np.ndarray, np.nda
     return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in np.unique(fold)]
 
 
-def _spread(cause: np.ndarray, misses: np.ndarray, sites: np.ndarray | None) -> tuple[float, float]:
-    """The variance of the summed scores, and its degrees of freedom.
+def _inflation(cause: np.ndarray, misses: np.ndarray, sites: np.ndarray | None) -> tuple[float, float]:
+    """The variance of the summed scores as a multiple of the classical one, and its degrees of freedom.
 
     Over time it is the equal-weighted cosine estimate (Lazarus, Lewis, Stock and Watson). A short record has few waves
     to judge by, so it is pooled with the classical estimate, which holds once the noise is whitened. For sites it is
     the jackknife's.
     """
-    scores = cause * misses
+    scores, classical = cause * misses, max(np.mean(misses**2) * np.sum(cause**2), 1e-300)
     if sites is None:
         waves = max(int(0.6 * len(scores) ** (2 / 3)), 4)
-        squares = np.sum(dct(scores, norm="ortho")[1 : waves + 1] ** 2)
-        squares += _TRUSTED_WAVES * np.mean(cause**2) * np.mean(misses**2)
-        return len(scores) * float(squares) / (waves + _TRUSTED_WAVES), waves + _TRUSTED_WAVES
+        ratios = len(scores) * dct(scores, norm="ortho")[1 : waves + 1] ** 2 / classical
+        return float(ratios.sum() + _TRUSTED_WAVES) / (waves + _TRUSTED_WAVES), waves + _TRUSTED_WAVES
     leverage = np.bincount(sites, cause**2) / np.sum(cause**2)
-    return float(np.sum((np.bincount(sites, scores) / np.maximum(1 - leverage, 0.01)) ** 2)), max(len(leverage) - 1, 1)
+    jackknife = np.sum((np.bincount(sites, scores) / np.maximum(1 - leverage, 0.01)) ** 2)
+    return float(jackknife / classical), max(len(leverage) - 1, 1)
 
 
 def carriers(cause: np.ndarray, sites: np.ndarray | None) -> float:

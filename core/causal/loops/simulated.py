@@ -1,6 +1,6 @@
 """Simulated plants to learn from: a loop doses more at high readings, or a free lever truly raises the outcome.
 
-Both kinds are drawn alike in all else, so that only the signs of a loop can tell them apart.
+The plant around the lever is drawn alike for every kind. Only the lever's moves and its effect differ.
 """
 
 import math
@@ -63,7 +63,7 @@ class _Dice:
 
 
 def simulate(random: np.random.Generator, kind: Kind, by_lot: bool = False) -> Record:
-    """A free lever is now and then set `by_lot` anyway."""
+    """`by_lot` makes the rule of what is otherwise rare: a free lever that is set by lot."""
     gap = int(random.choice([1, 2, 3, 7, 14, 30], p=[0.7, 0.13, 0.11, 0.04, 0.01, 0.01]))
     steps = gap * int(np.clip(random.lognormal(np.log(170 / gap**0.5), 0.95), 20, min(MOST_RESULTS, 4000 / gap)))
     ticks = int(random.choice([1, 1, 1, 2, 4, 8] if steps < 1000 else [1, 2]))
